@@ -63,9 +63,7 @@ def _describe_start(pieces: Cast, step: ck.Begin, results: Sequence[Plain], late
         is_told = step.dice or step.answers or result["status"] != "done"
         clock = [each for each in result["steps"] if each["step"] == "clock" and keeps_time][-1:]
         start = {"step": "start", "args": {}}  # a sequel is what follows its first step
-        lines += sequel.describe(
-            Story(pieces, {**result, "steps": [start, *(result["steps"][1:] if is_told else clock)]})
-        )
+        lines += sequel.describe(Story(pieces, {**result, "steps": [start, *(result["steps"] if is_told else clock)]}))
     return lines
 
 

@@ -59,6 +59,7 @@ def _condensed(steps: Sequence[_Data], scenes: Mapping[int, int], since: int = 0
     removed = {step["piece"]: at for at, step in enumerate(steps) if step["step"] == "remove"}
     groups: list[list[int]] = []
     known: dict[str, list[int]] = {}
+    choosers: dict[str, object] = {}
     for at, step in enumerate(steps):
         sort = step["step"]
         is_draw = sort == "roll" and at + 1 < len(steps) and _is_draw(step, steps[at + 1])
@@ -72,7 +73,13 @@ def _condensed(steps: Sequence[_Data], scenes: Mapping[int, int], since: int = 0
         ):
             known = {}
             groups.append([at])
-        elif (key := _key(step, steps[scenes.get(at, 0)])) and repr(key) in known:
+            continue
+        if is_choice:
+            choosers[step["answer"]] = step["question"]["for"]
+        key = _key(step, steps[scenes.get(at, 0)])
+        if sort == "remove":  # each player's losses are told by themselves
+            key = key, choosers.get(step["piece"])
+        if key and repr(key) in known:
             known[repr(key)].append(at)
         else:
             groups.append(known.setdefault(repr(key), [at]) if key else [at])

@@ -56,7 +56,9 @@ def _filled(formula: _Formula, amounts: Iterator[object]) -> _Worked:
     parts = [_filled(each, amounts) for each in formula.parts]
     is_idle = formula.sort in ("within", "up", "down", "nearest", "+", "-") or (formula.sort in _SIGNS and amount)
     if is_idle and parts[0].amount == amount and not any(each.dice for each in parts[1:]):
-        return parts[0]
+        return parts[0]._replace(
+            formula=parts[0].formula._replace(domain=formula.domain, is_percent=formula.is_percent)
+        )
     if _compared(worked := _Worked(formula, amount, parts)) == [amount]:
         return next(each for each in parts if each.formula.sort != "number")
     return worked

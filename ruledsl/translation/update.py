@@ -69,6 +69,13 @@ def updated(old: Catalog, requests: Iterable[Request]) -> Catalog:
             start = next((each for each in stored if not each.obsolete), None)
             entries.append(_to_translate(request, start, [*stored, *filter(None, [request.nearest])], orphans))
             consumed.update([id(start)] if start and not start.is_done else [])
+    # A translation that still holds may count in a unit that the English no longer uses.
+    units = {f"unit {e.unit}" for each in entries for e in Context.of(each.context).numerals.values()}
+    for each in sorted(old.entries, key=lambda each: each.obsolete):
+        if each.context in units and each.is_done and _identity(each) not in wanted:
+            entries.append(evolve(each, obsolete=False))
+            consumed.add(id(each))
+            units.remove(each.context)
     unused = (each for each in old.entries if id(each) not in consumed and (each.text.strip() or each.comments))
     entries += (evolve(each, obsolete=True) for each in unused)
     return Catalog(_in_utf8(old.header), tuple(_distinct(entries)), old.closing)

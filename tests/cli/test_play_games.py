@@ -102,7 +102,7 @@ def test_a_scenario_starts_with_real_dice_and_passes_its_empty_phases(play):
 
 def test_all_rolls_every_die(play):
     said, game = play("all", "owl", "set tern's guns = (2 swivels, carronade)")
-    assert (said.count("Roll d6."), said.count("Rolled d6")) == (1, 2)
+    assert (said.count("Roll d6."), said.count("Rolled 2 × d6")) == (1, 1)
     assert game["pieces"]["tern"] | {"hull": 3, "guns": ["swivel", "swivel", "carronade"]} == game["pieces"]["tern"]
 
 

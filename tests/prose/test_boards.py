@@ -289,10 +289,9 @@ def test_an_example_tells_only_the_steps_at_which_something_happens():
     )
     text = plain(run_in(tell(writer(made.ruleset).scope, made.runs["Mined"], ())))
     assert re.sub(r" \([\d. and]+\)", "", text) == (
-        "The sloop is a ship in 0401. Its side is red. Suppose that 0403 is mined. "
-        "The sloop takes the cruise action along the route through 0402 and 0403 to 0404. "
+        "The sloop is in 0401. Suppose that 0403 is mined. The sloop takes the cruise action along a route to 0404. "
         "From 0401, the route enters 0402, 0403 and 0404, for 1 knot each: 3 knots in all. "
-        "The sloop sails from 0402 into 0403. 0403 is no longer mined. The route ends early, at 0403."
+        "0403 is no longer mined. The route ends early, at 0403."
     )
 
 

@@ -11,7 +11,6 @@ from ruledsl.book.compose import compose
 from ruledsl.prose.numbering import number
 from ruledsl.prose.text import ORDINAL, Numeral
 from tests.prose.reading import PARSER, WORLD, article, visible
-from tests.sheets.games import shipped
 from tests.support import BUNKER, ROOT, compiled, rulebook
 
 SHIPPED = sorted(path.name for path in (ROOT / "rulebooks").iterdir() if path.is_dir())
@@ -33,10 +32,12 @@ def test_every_link_has_one_target_with_its_number(name):
 @pytest.mark.parametrize("name", SHIPPED)
 def test_no_operator_bracket_or_identifier_is_printed(name):
     made = rulebook(name)
-    texts = [REFERENCES.sub("", text) for text in visible(made.markdown)]
+    # An example gives a piece's particulars, and a point of the table, in brackets.
+    markdown = re.sub(r"(?m)^> .*", lambda line: re.sub(r" \((?!\[)[^()]*\)", "", line[0]), made.markdown)
+    texts = [REFERENCES.sub("", text) for text in visible(markdown)]
     if made.ruleset.scenarios:
         # Maps, profiles and forces have a notation of their own in tables, and their sentences may have fractions.
-        sentences = visible("\n".join(each for each in made.markdown.split("\n") if not re.match(r"(> )?\|", each)))
+        sentences = visible("\n".join(each for each in markdown.split("\n") if not re.match(r"(> )?\|", each)))
         texts = [re.sub(r"(\d+ )?\d+/\d+", "1", REFERENCES.sub("", text)) for text in sentences]
     assert [(found[0], text) for text in texts if (found := LEAKS.search(text))] == []
 
@@ -132,7 +133,3 @@ def test_a_convention_is_stated_only_if_it_is_used(title, source):
     base = WORLD + "value cover = 0\n"
     assert f"**{title}.**" not in compiled(base).markdown
     assert compiled(f"{base}rule test:\n  {source}").markdown.count(f"**{title}.**") == 1
-
-
-def test_an_example_says_that_a_piece_has_none_of_what_a_table_lists():
-    assert "The farm has no sighting points." in shipped("tank_hunters").markdown

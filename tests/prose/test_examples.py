@@ -1,11 +1,15 @@
 """Worked examples are told from their runs."""
 
+import re
+from itertools import accumulate
 from textwrap import dedent
+
+import pytest
 
 from ruledsl.book.compose import compose
 from ruledsl.book.markdown import write
 from tests.prose.reading import visible
-from tests.support import compiled, resolver
+from tests.support import compiled, resolver, rulebook
 
 GAME = """
 ruleset "Boats"
@@ -27,9 +31,11 @@ rule bailing:
 
 
 def told(example):
+    """As one text, without the numbers of rules."""
     paragraphs = visible(compiled(GAME + dedent(example)).markdown)
     start = next(at for at, text in enumerate(paragraphs) if text.startswith("Example: "))
-    return paragraphs[start : paragraphs.index("Conventions", start)]
+    text = " ".join(paragraphs[start : paragraphs.index("Conventions", start)])
+    return re.sub(r" \(\d+\.\d+[a-z]?( and \d+\.\d+[a-z]?)?\)", "", text)
 
 
 def test_facts_dice_changes_and_a_refusal():
@@ -42,12 +48,10 @@ def test_facts_dice_changes_and_a_refusal():
           expect refused by bailing
           expect skiff's strokes is 1
         """
-    assert told(example) == [
-        "Example: A wave. The skiff is a boat with 1 stroke.",
-        "The skiff dives (1.4). It is not calm. The die shows 5. The skiff is swamped.",
-        "The skiff may not row with a pull of 2, because of the bailing rule (1.5). "
-        "At this point it has exactly 1 stroke.",
-    ]
+    assert told(example) == (
+        "Example: A wave. The skiff dives. It is not calm. It rolls 5, and 4 or more is enough. It is swamped. "
+        "It may not row with a pull of 2: it is swamped. It has 1 stroke."
+    )
 
 
 def test_a_long_run_has_running_totals():
@@ -55,8 +59,9 @@ def test_a_long_run_has_running_totals():
     text = told(
         'example "Far":\n  given skiff: boat with strokes = 4\n' + "".join(f"  do row(skiff, {n})\n" for n in pulls)
     )
-    assert text[1] == "The last column follows the skiff's strokes, starting from 4:"
-    assert text[4::3] == ["Strokes", "5", "7", "12", "13", "16"]
+    assert "The last column follows the skiff's strokes, starting from 4:" in text
+    rows = re.findall(r"pull of (\d)\. (\d+)", text)
+    assert rows == [(str(pull), str(4 + total)) for pull, total in zip(pulls, accumulate(pulls), strict=True)]
 
 
 def test_a_failed_example_stops_where_it_failed():
@@ -67,17 +72,15 @@ def test_a_failed_example_stops_where_it_failed():
           expect skiff's strokes is 19
           do row(skiff, 5)
         """
-    assert told(example)[1:] == [
-        "The skiff rows with a pull of 2 (1.3). Its strokes rise from 0 to 2.",
-        "The example stops here, because the rules do not give what its author expected.",
-    ]
+    assert told(example) == (
+        "Example: Wrong. The skiff rows with a pull of 2. Its strokes rise from 0 to 2. "
+        "The example stops here, because the rules do not give what its author expected."
+    )
 
 
 def test_an_open_question():
     example = 'example "Ask":\n  given Swift: boat\n  do dive(Swift)\n  expect question for calm'
-    assert (
-        told(example)[1] == "Swift dives (1.4). The action now waits for the players to determine whether it is calm."
-    )
+    assert told(example).endswith("Swift dives. The action now waits for the players to determine whether it is calm.")
 
 
 def test_an_example_that_goes_on_from_another_does_not_repeat_it():
@@ -88,10 +91,10 @@ def test_an_example_that_goes_on_from_another_does_not_repeat_it():
         example "On" from "Out":
           do row(rowers, 3)
         """
-    assert told(example)[2:] == [
+    assert told(example).endswith(
         "Example: On. This follows on from the example Out. "
-        "The rowers row with a pull of 3 (1.3). Their strokes rise from 2 to 5."
-    ]
+        "The rowers row with a pull of 3. Their strokes rise from 2 to 5."
+    )
 
 
 def test_an_optional_argument_is_told_as_it_was_given():
@@ -100,15 +103,76 @@ def test_an_optional_argument_is_told_as_it_was_given():
         kind barge:
           berth: optional port
         action moor (barge: barge, haven: optional port):
-          says "{barge} moors at {haven}"
+          says "{barge} moors"
           barge's berth = haven
         example "In":
           given Hull: port
           given Daisy: barge
           do moor(Daisy, Hull)
         """
-    assert told(source)[1] == "Daisy moors at Hull (1.7). Daisy's berth becomes Hull."
-    assert "berth becomes the haven, or none if there is no haven." in compiled(GAME + dedent(source)).markdown
+    assert told(source) == "Example: In. Daisy moors. Its berth becomes Hull."
+
+
+FLEET = """
+    measure knot
+    kind ship:
+      position: point
+      speed: knots = 0
+      skill: 2..12 = 7
+      paint: one of grey, black = grey
+      fouled: yes or no
+      holed: yes or no
+      armoured: yes or no
+    value score to hit (ship: ship, target: ship) = 3
+      says "the score that {ship} needs against {target}"
+    rule foul bottom:
+      score to hit += 2 if ship is fouled
+    event hit (ship: ship)
+      says "{ship} is hit"
+    rule holing:
+      when hit -> ship holed
+    rule plating overrides holing:
+      when hit if ship is armoured -> nothing
+    action shell (ship: ship, target: ship):
+      says "{ship} shells {target}"
+      roll shots = (3) d6
+      if count(shots >= score to hit(ship, target)) > 1 -> hit(target)
+    rule range:
+      forbid shell if ship is holed or distance(ship, target) > 8"
+    action tack (ship: ship):
+      roll test = 2d6
+      if test <= ship's skill -> ship's speed += ship's speed / 4 rounded up
+    example "At sea":
+      given cutter: ship with position = (0", 0"), speed = 17 knots, paint = black, fouled = yes
+      given hulk: ship with position = (6", 0"), armoured = yes
+      given brig: ship with position = (5", 12")
+"""
+
+
+@pytest.mark.parametrize(
+    ("steps", "sentences"),
+    [
+        (
+            "do tack(cutter) rolling 3, 4",
+            "rolls 3 and 4, making 7, equal to its skill. "
+            "Its speed rises from 17 to 22 knots: a quarter of its speed of 17 knots, rounded up.",
+        ),
+        ("do tack(cutter) rolling 6, 4", "rolls 6 and 4, making 10, more than its skill of 7, so nothing happens."),
+        ("do shell(cutter, hulk) rolling 4, 5, 6", " is 5: 3, plus 2 as the cutter is fouled."),
+        ("do shell(cutter, hulk) rolling 4, 5, 6", "4, 5 and 6: two reach the score to hit of 5."),
+        ("do shell(cutter, hulk) rolling 4, 5, 6", "The hulk is hit, but to no effect, as the hulk is armoured."),
+        ("do shell(cutter, brig)\n      expect refused by range", ": the cutter is 13″ from the brig, more than 8″."),
+    ],
+)
+def test_an_example_says_why(steps, sentences):
+    text = told(f"{FLEET}      {steps}\n")
+    assert sentences in text and "black" not in text and " rule" not in text
+
+
+@pytest.mark.parametrize(("name", "budget"), [("skirmish", 340), ("hex_entry", 480), ("napoleonic", 170)])
+def test_the_shipped_examples_are_short(name, budget):
+    examples = re.findall(r"(?m)^> \*\*Example: .*\n(?:>.*\n)*", rulebook(name).markdown)
+    assert budget / 2 < len(" ".join(examples).split()) <= budget
 
 
 def test_an_example_with_no_run_is_left_out():

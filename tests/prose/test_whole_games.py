@@ -215,16 +215,16 @@ def test_an_army_list_adds_up_its_members_and_options():
 
 def test_an_example_tells_a_shuffle_a_reaction_and_a_group():
     (example,) = (each for each in fleet().book.parts() if isinstance(each, WorkedExample))
-    assert [unnumbered(each) for each in lines(example.body)] == [
-        "A game of Dawn begins. It is now blue's weather phase of turn 1.",
-        "Blue takes the study action. The charts are shuffled. Chart 2 is put at the bottom of its pile.",
-        "The phase ends. It is now red's sailing phase of turn 1.",
+    assert " ".join(map(unnumbered, lines(example.body))) == (
+        "A game of Dawn begins. It is now blue's weather phase of turn 1. "
+        "Blue takes the study action. The charts are shuffled. Chart 2 is put at the bottom of its pile. "
+        "The phase ends. It is now red's sailing phase of turn 1. "
         "Swan sails to B1. It is boarded until the end of the battle stage of turn 1. As a reaction, frigate 1 fires "
-        "at Swan. Frigate 1 loses a long gun.",
-        "Swan sails to A1. Frigate 1 chooses not to react.",
-        "Sloop 1 and sloop 2 sail together to B3. Sloop 1 and sloop 2 are placed in B3.",
-        "Frigate 1 may not sail to D1, because it is another side's go.",
-    ]
+        "at Swan. Frigate 1 loses a long gun. "
+        "Swan sails to A1. Frigate 1 chooses not to react. "
+        "Sloop 1 and sloop 2 sail together to B3. "
+        "Frigate 1 may not sail to D1: it is another side's go."
+    )
 
 
 def test_sides_with_plural_names_take_plural_verbs():
@@ -275,8 +275,7 @@ example "Later":
 """
     (told,) = (each for each in compiled(FLEET + example).book.parts() if isinstance(each, WorkedExample))
     assert [unnumbered(each) for each in lines(told.body)] == [
-        "A game of Dawn begins. It is red's gunnery phase.",
-        "Swan sails together to B1. It is placed in B1.",
+        "A game of Dawn begins. It is now red's gunnery phase. Swan sails together to B1."
     ]
 
 

@@ -1,8 +1,11 @@
 """A changed number reaches the translation by itself, in the right form."""
 
-import pytest
+import re
 
-from tests.translation.desk import MARK, saying
+import pytest
+from attrs import evolve
+
+from tests.translation.desk import MARK, rewritten, saying
 
 
 @pytest.mark.parametrize(
@@ -61,8 +64,16 @@ def test_a_number_that_the_translation_spells_out_makes_it_stale(desk):
 
 
 def test_an_example_follows_its_numbers_until_its_story_changes(desk):
+    desk.po.write_text(saying("example A first stone", ""), encoding="utf-8")
+    desk.translate()
+    (english,) = (each.english for each in desk.entries() if each.context.startswith("example "))
+    russian = "Онагр стреляет и тратит " + re.search(r", for (\{\d+\})", english)[1] + ". "
+    russian += " ".join(re.findall(r"\{.*?\}", english))
+    catalog = desk.po.read_text(encoding="utf-8")
+    done = rewritten(catalog, lambda e: evolve(e, text=russian) if e.english == english else e)
+    desk.po.write_text(done, encoding="utf-8")
     desk.edit("costs 1 stone", "costs 4 stones")
-    assert "Было 5, осталось 1 камень." in desk.book()
+    assert "Онагр стреляет и тратит 4 камня." in desk.book()
     desk.edit("costs 4 stones", "costs 6 stones")
     assert "Онагр стреляет" not in desk.book()
 

@@ -101,7 +101,9 @@ def refusal(cast: Cast, step: ck.Do, attempt: Draft, result: Plain, readings: Re
     action, found = cast.scope.ruleset.events[step.action], result["reasons"]
     if any(each["rule"] == GAME_OVER for each in found):
         return outcomes.describe_refusal(cast, attempt, step.action, found)
-    causes = dict.fromkeys(cause for each in found for cause in _causes(cast, action, step, each, readings))
+    # A rule that refuses one step of a route twice over is given once.
+    distinct = {(e["rule"], *e["about"], e["rule"] == action.name and e["text"]): e for e in reversed(found)}.values()
+    causes = dict.fromkeys(e for each in reversed(distinct) for e in _causes(cast, action, step, each, readings))
     ranging = {each["rule"]: each["about"] for each in found if each["about"] and each["about"][0] in cast.kinds}
     for each in (each for each in result["steps"] if each["step"] == "override" and each["rule"] in ranging):
         pieces = [cast.named(piece) for piece in ranging[each["rule"]]]

@@ -19,18 +19,21 @@ from ruledsl.testing.runs import Plain
 def describe(story: Story) -> list[Line]:
     cast, lines, scene = story.cast, list[Line](), _event(story.cast, story.steps[0]) if story.event(0) else ()
     in_causes = consulted([each.case.condition for each in story.causes.values()])
-    scores = 0  # how many of the last lines give values, which belong after the heading of the roll that needs them
+    scores: list[int] = []  # the steps of the last lines, if they give values: those follow the heading of their roll
     for groups in _runs(story):
-        step = story.steps[groups[0][0]]
+        at = groups[0][0]
+        step, cause = story.steps[at], story.causes.get(at)
         is_number = step["step"] == "answer" and str(step["answer"])[:1].isdigit() and not groups[1:]
         if is_number and step["question"]["name"] in in_causes:
             continue
-        if step["step"] in ("roll", "keep") and (heading := _heading(story, groups[0])) not in ((), scene):
-            lines.insert(len(lines) - scores, Line(scene := heading))
+        if at in story.scenes and (heading := _heading(story, groups[0])) not in ((), scene):
+            lines.insert(len(lines) - sum(each > story.scenes[at] for each in scores), Line(scene := heading))
         told = [each for each in _tell(story, groups) if each.opening]
-        if told and (cause := story.causes.get(groups[0][0])):
+        if cause and at in story.scenes:
+            told.insert(0, Line(say("as {}, there is a roll", cause.why)))
+        elif cause and told:
             told[0] = prefixed(say("as {}, ", cause.why), told[0])
-        scores = scores + len(told) if step.get("terms") else 0
+        scores = [*scores, at] if step.get("terms") else []
         lines += told
     lines += dict.fromkeys(_in_vain(story, each) for each in story.applied if each.is_exception and each.is_idle)
     if story.result["status"] == "needs":

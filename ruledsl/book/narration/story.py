@@ -12,6 +12,7 @@ from ruledsl.book import journeys, outcomes
 from ruledsl.book.cast import Cast
 from ruledsl.book.narration import reasons, workings
 from ruledsl.model import expressions as ex
+from ruledsl.model import statements as st
 from ruledsl.model.cases import Cancel, Case, React
 from ruledsl.model.ruleset import END_TURN, Event
 from ruledsl.model.walk import find
@@ -117,7 +118,9 @@ class Story:
 
     def _is_success(self, at: int) -> bool:
         """Whether the event is what a roll has just won for the pieces of the action: "the gun hits the tower"."""
-        is_won = any("holds" in each for each in self.steps[self._nearest(at, -1) or 0].get("tests", ()))
+        roll = self.steps[self._nearest(at, -1) or 0]
+        raised = find(self.cast.steps_of(roll["rule"]), st.Raise) if "tests" in roll else ()
+        is_won = any(e.event == self.steps[at]["event"] for e in raised) and any("holds" in e for e in roll["tests"])
         return is_won and all(each in self.given(0) for each in self.given(at)) and at not in self.scenes.values()
 
     def _decides(self, at: int) -> bool:
@@ -170,6 +173,8 @@ class Story:
             step = self.steps[group[0]]
             is_own, is_theirs = step.get("rule") == rule, step.get("piece") in given
             if (is_own and is_theirs) or (group[0] < applied.end and (is_own or (applied.is_exception and is_theirs))):
-                # A net change, or several pieces at once, may have other causes too.
-                return None if group[1:] and step["step"] not in ("roll", "keep") else group
+                read = {each.attribute.name for each in find(applied.case.condition, ex.Read)}
+                is_evident = isinstance(step.get("from"), bool) and step["attribute"] in read
+                is_shared = bool(group[1:]) and group[0] not in self.scenes  # it may have other causes too
+                return None if is_evident or is_shared else group
         return None
