@@ -26,7 +26,8 @@ _SETUP = ck.Place | ck.Edit | ck.EditTerrain | ck.SetClock
 _MIN_TABLE_ROWS = 5
 
 
-def tell(scope: Scope, run: Run, earlier: Sequence[Run]) -> tuple[Block, ...]:
+def tell(scope: Scope, run: Run, earlier: Sequence[Run], *, is_prelude: bool = False) -> tuple[Block, ...]:
+    """One that `is_prelude` leads up to actions that it does not have, so its scene is given in full."""
     pieces = with_place_names(cast(scope, run), run.example)
     played, lines = run.played, []
     if base := base_example(run, earlier):
@@ -36,7 +37,7 @@ def tell(scope: Scope, run: Run, earlier: Sequence[Run]) -> tuple[Block, ...]:
         played, lines = played[1:], _describe_start(pieces, begin, played[0].results, played[1:])
     elif run.example.map and scope.ruleset.maps[1:]:
         lines = [Line(say("this is played on the map {}", Emphasis((run.example.map,))))]
-    passages, decisive, done = [lines], bearing(scope.ruleset, played), list[Plain]()
+    passages, decisive, done = [lines], bearing(scope.ruleset, () if is_prelude else played), list[Plain]()
     # A fact is described when an action asks for it.
     shown = (each for each in played if not isinstance(each.step, ck.Suppose))
     for is_setup, group in groupby(shown, lambda each: isinstance(each.step, _SETUP)):

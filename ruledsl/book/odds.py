@@ -36,7 +36,7 @@ def _position(scope: Scope, run: Run, odds: ck.Odds, earlier: Sequence[Run]) -> 
             "odds as in", "All is as in the example {title}, before the dice are rolled.", title=title
         )
         return (Paragraph((sentence,)),)
-    return examples.tell(scope, run, earlier)
+    return examples.tell(scope, run, earlier, is_prelude=True)
 
 
 def _question(pieces: Cast, odds: ck.Odds) -> tuple[Block, ...]:

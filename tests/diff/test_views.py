@@ -26,7 +26,7 @@ def test_a_secret_that_is_kept_from_the_wrong_side():
     found = after(("is not boat's", "is boat's"), source=SECRET, tries=60)
     told = seen(found)
     assert (found["verdict"], found["summary"]) == ("differs", "What players see has changed.")
-    assert told["situation"] == "The boat's side is red." and passes(SECRET, told["now"]["example"])
+    assert told["situation"] == "Red has a boat." and passes(SECRET, told["now"]["example"])
     assert "Blue does not see the boat's mines" in told["before"]["text"]
     assert "Blue sees the boat's mines" in told["now"]["text"]
     result = only(found, "lay")

@@ -128,7 +128,7 @@ class _Replay:
             start = [Played(each.step) for each in start]
         played = (*start, *map(Played, steps))
         run = Run(ck.Example("", tuple(self.setup), (), map=map_title), played, None)
-        described = examples.tell(self.players.scope, run, ()) if played or map_title else ()
+        described = examples.tell(self.players.scope, run, (), is_prelude=True) if played or map_title else ()
         return (*edit(list(self._introductions(steps, "old" if beside else "new")), {}), *described)
 
     def _introductions(self, described: Sequence[ck.Step], version: str) -> Iterator[Line]:

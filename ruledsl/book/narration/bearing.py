@@ -18,11 +18,11 @@ from ruledsl.testing.runs import Plain, Played
 def bearing(ruleset: Ruleset, played: Sequence[Played]) -> Bearing:
     """A state bears on an example if any rule about its actions reads it. A place on a table bears only if a rule that
     took part does, and a number only if such a rule tests it: one in a sum or against a roll is told there. With no
-    actions, as before odds, everything bears."""
+    actions, everything bears."""
     results = [result for each in played for result in each.results]
     stored = ruleset.attributes
     if not results:
-        return Bearing(frozenset(each.name for each in stored), frozenset(ruleset.kinds.by_name))
+        return Bearing(frozenset(each.name for each in stored), frozenset(ruleset.kinds.by_name), is_whole=True)
     footprints, steps = Footprints.within(ruleset), [step for result in results for step in result["steps"]]
     taken = [ruleset.events[step["event"]] for step in steps if step["step"] == "event"]
     deciding = list(_deciding(ruleset, results, steps))

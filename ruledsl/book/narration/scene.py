@@ -30,10 +30,12 @@ _MIN_CROWD = 3  # pieces that are alike, and are then counted and not named one 
 
 @frozen
 class Bearing:
-    """What decides an example: the `attributes` that its rules read, and the `kinds` that they tell apart."""
+    """What decides an example: the `attributes` that its rules read, and the `kinds` that they tell apart. One that
+    `is_whole` leaves nothing out, since it is not known what will matter."""
 
     attributes: frozenset[str]
     kinds: frozenset[str]
+    is_whole: bool = False
 
 
 @frozen
@@ -53,7 +55,7 @@ def describe(cast: Cast, steps: Sequence[ck.Step], bearing: Bearing, *, is_later
     clock = {step.part: step.value for step in steps if isinstance(step, ck.SetClock)}
     lines = [Line(say("it is {}{}", "now " * is_later, moment(scope, clock)))] if clock else []
     entries = list(_entries(cast, [each for each in steps if isinstance(each, ck.Place)], bearing))
-    if len({each.owner for each in entries} - {None}) < 2 and not is_later:
+    if len({each.owner for each in entries} - {None}) < 2 and not (is_later or bearing.is_whole):
         entries = [evolve(each, owner=None) for each in entries]
     for side in sorted(dict.fromkeys(each.owner for each in entries), key=lambda each: each is None):
         force = _force(cast, side, [each for each in entries if each.owner == side], is_later=is_later)
@@ -74,6 +76,7 @@ def _entries(cast: Cast, placed: Sequence[ck.Place], bearing: Bearing) -> Iterat
     by_name = {each.piece: each for each in placed}
     owners = {each.piece: _owner(each, by_name) for each in placed}
     players = {owner[1].value for owner in owners.values() if owner}
+    players -= {each.piece for each in placed if bearing.is_whole and each.settings}
     declared = (entry for chapter in cast.scope.ruleset.chapters for entry in chapter.entries)
     profiles = {kind for entry in declared if isinstance(entry, Roster) for kind in entry.kinds}
     found = []
@@ -81,9 +84,13 @@ def _entries(cast: Cast, placed: Sequence[ck.Place], bearing: Bearing) -> Iterat
         rest = [each for each in step.settings if each != owners[step.piece]]
         place = next((each for each in rest if _is_place(each)), None)
         told = [each for each in rest if each != place and _bears(cast, step, each, placed, bearing)]
-        is_apart = place and place[0].name in bearing.attributes and not _is_placed_by(step, place, placed, owners)
+        is_apart = place and (
+            bearing.is_whole or (place[0].name in bearing.attributes and not _is_placed_by(step, place, placed, owners))
+        )
         is_unique = cast.scope.ruleset.kinds[step.kind].parent and sum(e.kind == step.kind for e in placed) == 1
-        kind = step.kind if step.kind in profiles or (is_unique and step.kind in bearing.kinds) else ""
+        kind = (
+            step.kind if step.kind in profiles or bearing.is_whole or (is_unique and step.kind in bearing.kinds) else ""
+        )
         owner = owners[step.piece]
         found.append(
             _Entry((step.piece,), kind, owner and owner[1], place[1] if place and is_apart else None, (*told,))
@@ -137,7 +144,7 @@ def _bears(cast: Cast, step: ck.Place, setting: _Setting, placed: Sequence[ck.Pl
     ):
         return False
     peers = [each for each in placed if kinds[each.kind].attribute(attribute.name)]
-    is_common = len(peers) > 1 and all(setting in each.settings for each in peers)
+    is_common = not bearing.is_whole and len(peers) > 1 and all(setting in each.settings for each in peers)
     return not (is_common and isinstance(ty.present(attribute.type), ty.Number | ty.Piece))
 
 
