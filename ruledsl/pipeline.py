@@ -62,6 +62,8 @@ class Compiled:
     original: Compiled | None = None  # the same in English, which is what tests and examples run
 
     def speaking(self, voice: Voice) -> Compiled:
+        bases = (Compiled(self.source, each) for each in self.ruleset.bases)
+        voice.inherit(lambda twin: [each.speaking(twin).everything() for each in bases])
         return Compiled(self.source, self.ruleset, voice, self.original or self)
 
     def everything(self) -> tuple[object, ...]:

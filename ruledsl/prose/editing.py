@@ -34,7 +34,7 @@ _PERSONAL = {"he": ("he", "him", "his"), "she": ("she", "her", "her")}
 _QUALIFIERS = ("qualifying", "eligible", "matching", "relevant")
 _NO_PRONOUN_AFTER = words.PREPOSITIONS | {"is", "not", "than"}
 _BEFORE_SUBJECT = re.compile(
-    r"(^|, |\b(if|unless|and|or|when|whether|that|then|after|what|otherwise|but|so|until|while|which) )$"
+    r"(^|^as |[,:] |\b(if|unless|and|or|when|whether|that|then|after|what|otherwise|but|so|until|while|which) )$"
 )
 _CLAUSE_END = re.compile(r"[,;]|\b(and|or|if|unless|that)\b")
 _BEFORE_SECOND_END = re.compile(r"\bbetween (?:(?! and ).)* and $")

@@ -5,7 +5,7 @@ All printed text passes through a voice, which is also how `ruledsl translate` f
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Literal
 
@@ -41,6 +41,9 @@ class Voice:
 
     def amount(self, numeral: Numeral) -> Numeral:
         return numeral
+
+    def inherit(self, speak_bases: Callable[[Voice], object]) -> None:
+        """For a variant. Calling `speak_bases` with a voice words everything of its bases in that voice."""
 
     def notices(self) -> tuple[Phrase, ...]:
         """Notices about the translation. Call this last, since it depends on what has been translated."""

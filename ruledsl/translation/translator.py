@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
+from functools import cached_property
+from itertools import chain
 
 from attrs import evolve
 from babel import Locale
@@ -17,7 +19,7 @@ from ruledsl.model.text import Text
 from ruledsl.prose.scope import Gathered, PassageTranslator, Scope
 from ruledsl.prose.templates import Placeholder, parse, placeholders
 from ruledsl.prose.text import ORDINAL, TIMES, Blank, Block, Numeral, Paragraph, Phrase, Strong, plain, whole
-from ruledsl.prose.voice import Argument, NameKind, number_in
+from ruledsl.prose.voice import Argument, NameKind, Voice, number_in
 from ruledsl.translation import markup, messages
 from ruledsl.translation.catalog import Catalog, Entry
 from ruledsl.translation.meaning import meaning
@@ -35,6 +37,8 @@ class Translator(PassageTranslator):
         self.locale, self.code, self.decimal = locale, str(locale), get_decimal_symbol(locale)
         self.requests: dict[Message, Request] = {}
         self._is_model_translated = False
+        self._catalogs = catalogs
+        self._speak_bases: list[Callable[[Voice], object]] = []
         self._entries: dict[tuple[str, str], list[tuple[Entry, bool]]] = {}
         for catalog in catalogs:
             is_model_translated = catalog.field("X-Model-Translated").lower() in ("yes", "true")
@@ -42,15 +46,35 @@ class Translator(PassageTranslator):
                 key = messages.identity(Context.of(entry.context), entry.english)
                 self._entries.setdefault(key, []).append((entry, is_model_translated))
 
+    def inherit(self, speak_bases: Callable[[Voice], object]) -> None:
+        self._speak_bases.append(speak_bases)
+
+    @cached_property
+    def _of_bases(self) -> dict[tuple[str, str], Request]:
+        """The translated messages of a variant's bases, by their key and their English."""
+        twin = Translator(self.locale, self._catalogs)
+        for speak in self._speak_bases:
+            speak(twin)
+        found = (each for each in twin.requests.values() if each.entry and not each.wanted.has_says)
+        return {(each.wanted.context.key, each.wanted.english): each for each in found}
+
+    def _as_in_base(self, request: Request) -> Iterator[Request]:
+        """What reads just as it does in a base has that translation, though a variant has changed what it rests on."""
+        context = request.wanted.context
+        base = self._of_bases.get((context.key, request.wanted.english))
+        if base and base.wanted.context.shown == context.shown:
+            yield evolve(request, wanted=evolve(request.wanted, context=base.wanted.context))
+
     def _find(
         self, wanted: Message, scope: Scope | None = None, parameters: tuple[str, ...] = ()
     ) -> tuple[str, Mapping[str, Phrase]] | None:
         request, known = Request(wanted, scope, parameters), self._entries.get(wanted.identity, [])
-        for entry, is_model_translated in known:
-            if entry.is_done and (arguments := request.arguments(entry)) is not None:
-                self.requests.setdefault(wanted, evolve(request, entry=entry))
-                self._is_model_translated |= is_model_translated and wanted.sort != "stock"
-                return entry.text, arguments
+        for asked in chain([request], self._as_in_base(request) if known and wanted.sort == "generated" else ()):
+            for entry, is_model_translated in known:
+                if entry.is_done and (arguments := asked.arguments(entry)) is not None:
+                    self.requests.setdefault(wanted, evolve(request, entry=entry))
+                    self._is_model_translated |= is_model_translated and wanted.sort != "stock"
+                    return entry.text, arguments
         self.requests.setdefault(wanted, evolve(request, nearest=known[0][0] if known else None))
         # Request its units too, since its translation will need them.
         for numeral in filter(None, (*map(number_in, wanted.arguments.values()), *wanted.context.numerals.values())):
