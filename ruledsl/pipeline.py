@@ -62,9 +62,11 @@ class Compiled:
     original: Compiled | None = None  # the same in English, which is what tests and examples run
 
     def speaking(self, voice: Voice) -> Compiled:
-        bases = (Compiled(self.source, each) for each in self.ruleset.bases)
-        voice.inherit(lambda twin: [each.speaking(twin).everything() for each in bases])
+        voice.inherit([Compiled(self.source, each).everything_in for each in self.ruleset.bases])
         return Compiled(self.source, self.ruleset, voice, self.original or self)
+
+    def everything_in(self, voice: Voice) -> tuple[object, ...]:
+        return self.speaking(voice).everything()
 
     def everything(self) -> tuple[object, ...]:
         """All that has words in it, which is how the messages of a translation are found."""

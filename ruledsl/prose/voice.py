@@ -42,8 +42,8 @@ class Voice:
     def amount(self, numeral: Numeral) -> Numeral:
         return numeral
 
-    def inherit(self, speak_bases: Callable[[Voice], object]) -> None:
-        """For a variant. Calling `speak_bases` with a voice words everything of its bases in that voice."""
+    def inherit(self, bases: Sequence[Callable[[Voice], object]]) -> None:
+        """For a variant. Each of these words everything of one base, in the voice that it is given."""
 
     def notices(self) -> tuple[Phrase, ...]:
         """Notices about the translation. Call this last, since it depends on what has been translated."""

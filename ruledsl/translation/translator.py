@@ -38,7 +38,8 @@ class Translator(PassageTranslator):
         self.requests: dict[Message, Request] = {}
         self._is_model_translated = False
         self._catalogs = catalogs
-        self._speak_bases: list[Callable[[Voice], object]] = []
+        self._bases: Sequence[Callable[[Voice], object]] = ()
+        self._fitted: dict[tuple[str, str], Context] = {}  # by key and English, the context that a translation fitted
         self._entries: dict[tuple[str, str], list[tuple[Entry, bool]]] = {}
         for catalog in catalogs:
             is_model_translated = catalog.field("X-Model-Translated").lower() in ("yes", "true")
@@ -46,34 +47,34 @@ class Translator(PassageTranslator):
                 key = messages.identity(Context.of(entry.context), entry.english)
                 self._entries.setdefault(key, []).append((entry, is_model_translated))
 
-    def inherit(self, speak_bases: Callable[[Voice], object]) -> None:
-        self._speak_bases.append(speak_bases)
+    def inherit(self, bases: Sequence[Callable[[Voice], object]]) -> None:
+        self._bases = bases
 
     @cached_property
-    def _of_bases(self) -> dict[tuple[str, str], Request]:
-        """The translated messages of a variant's bases, by their key and their English."""
-        twin = Translator(self.locale, self._catalogs)
-        for speak in self._speak_bases:
+    def _of_bases(self) -> list[dict[tuple[str, str], Context]]:
+        """`_fitted`, for each base of a variant."""
+        twins = [Translator(self.locale, self._catalogs) for _ in self._bases]
+        for speak, twin in zip(self._bases, twins, strict=True):
             speak(twin)
-        found = (each for each in twin.requests.values() if each.entry and not each.wanted.has_says)
-        return {(each.wanted.context.key, each.wanted.english): each for each in found}
+        return [each._fitted for each in twins]
 
-    def _as_in_base(self, request: Request) -> Iterator[Request]:
+    def _as_in_bases(self, request: Request) -> Iterator[Request]:
         """What reads just as it does in a base has that translation, though a variant has changed what it rests on."""
-        context = request.wanted.context
-        base = self._of_bases.get((context.key, request.wanted.english))
-        if base and base.wanted.context.shown == context.shown:
-            yield evolve(request, wanted=evolve(request.wanted, context=base.wanted.context))
+        wanted = request.wanted
+        for context in (each.get((wanted.context.key, wanted.english)) for each in self._of_bases):
+            if context and context.shown == wanted.context.shown and not wanted.has_says:
+                yield evolve(request, wanted=evolve(wanted, context=context))
 
     def _find(
         self, wanted: Message, scope: Scope | None = None, parameters: tuple[str, ...] = ()
     ) -> tuple[str, Mapping[str, Phrase]] | None:
         request, known = Request(wanted, scope, parameters), self._entries.get(wanted.identity, [])
-        for asked in chain([request], self._as_in_base(request) if known and wanted.sort == "generated" else ()):
+        for asked in chain([request], self._as_in_bases(request) if known and wanted.sort == "generated" else ()):
             for entry, is_model_translated in known:
                 if entry.is_done and (arguments := asked.arguments(entry)) is not None:
                     self.requests.setdefault(wanted, evolve(request, entry=entry))
                     self._is_model_translated |= is_model_translated and wanted.sort != "stock"
+                    self._fitted[wanted.context.key, wanted.english] = asked.wanted.context
                     return entry.text, arguments
         self.requests.setdefault(wanted, evolve(request, nearest=known[0][0] if known else None))
         # Request its units too, since its translation will need them.
