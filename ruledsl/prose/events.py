@@ -192,7 +192,7 @@ def _is_obvious(event: Event, parameter: Parameter) -> bool:
 
 def raise_clause(scope: Scope, event: Event, arguments: Sequence[ex.Expression]) -> Clause:
     """A step that raises the event, with the number of the rule that says what follows."""
-    given = [scope.noun(each) for each in arguments]
+    given = [_within_range(scope, each) for each in arguments]
     # An event's own entry gives its defaults, but not every event has one.
     defaults = [
         each.name
@@ -207,6 +207,21 @@ def raise_clause(scope: Scope, event: Event, arguments: Sequence[ex.Expression])
         complement = _complement(scope, event, given, defaults)
         found = Clause(Noun(say("resolve {}{}", title(event), complement)), open=len(given) > 1)
     return found.extended((citation(scope, event),))
+
+
+def _within_range(scope: Scope, argument: ex.Expression) -> Noun:
+    """An argument stops at the ends of its parameter's range. The conventions give only the usual end, 0."""
+    noun, type = scope.noun(argument), ty.present(argument.type)
+    if not (isinstance(argument, ex.Fit) and isinstance(type, ty.Number)) or type.wraps or type.facings:
+        return noun
+    own = ty.present(argument.subject.type)
+    low, high = (own.low, own.high) if isinstance(own, ty.Number) else (None, None)
+    ends = [("at least", type.low)] if type.low and (low is None or low < type.low) else []
+    ends += [("at most", type.high)] if type.high is not None and (high is None or high > type.high) else []
+    limits = (
+        series([say(f"{word} {{}}", amounts.typed_numeral(scope, end, type)) for word, end in ends]) if ends else ()
+    )
+    return evolve(noun, words=say("{} ({})", noun, limits)) if limits else noun
 
 
 def advance_clause(scope: Scope, event: Event, target: Noun, count: ex.Expression) -> Clause:

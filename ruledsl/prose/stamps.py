@@ -42,7 +42,8 @@ def declarations(ruleset: rs.Ruleset, names: Iterable[str]) -> list[rs.Entry]:
 
 def stamp(ruleset: rs.Ruleset, entries: Sequence[rs.Entry], notes: Notes) -> str:
     says = notes.says or ()
-    shown = Counter(_figure(each.expression) for each in dict.fromkeys(says) if isinstance(each, Figure))
+    figures = {id(each.expression): each.expression for each in says if isinstance(each, Figure)}
+    shown = Counter(map(_figure, figures.values()))
     encoder = _Encoder(ruleset, shown, {each.name for each in says if isinstance(each, Mention)})
     shape = encoder.encode((*entries, *bookkeeping.behind(ruleset, entries)))
     return hashlib.sha256(json.dumps(shape, default=str).encode()).hexdigest()[:6]
@@ -101,7 +102,10 @@ class _Encoder:
             case tuple() | list():
                 return [self.encode(each) for each in node]
             case ex.Constant() | ex.Roll() if (figure := _figure(node)) is not None and self.shown[figure]:
+                self.shown[figure] -= 1  # an equal number with no placeholder counts in full
                 return "#"
+            case rs.Parameter(type=ty.Number() | ty.Maybe() | ty.Several() | ty.Enumeration()):
+                return [self.encode(each) for each in (node.variable, node.type, node.default, node.among)]
             case ex.Present(subject=ex.Narrow() as test):
                 return ["is a", ty.kinds_in(test.type), self.encode(test.subject)]
             case ex.Require() | ex.Narrow() | ex.Fit() | ex.Round(stated=False):

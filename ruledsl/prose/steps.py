@@ -38,6 +38,7 @@ _Simple = st.Change | st.Raise | st.Remove | st.Win | st.Create | st.Follow | st
 MAX_INLINE_STEPS = 3  # with more, a body is a numbered list
 _MAX_INLINE_WORDS = 36
 _MAX_SUBJECT_WORDS = 14  # that qualify "each unit" before its verb
+_COUNTS = ("both", "all three", "all four", "all five", "all six")
 _NOTHING: Draft = ("nothing happens",)
 
 
@@ -56,6 +57,7 @@ def procedure(scope: Scope, body: st.Body) -> list[Line]:
 def numbered(scope: Scope, body: st.Body) -> list[tuple[Line, ...]]:
     """The sentences, grouped into the steps of a list."""
     steps: list[tuple[Line, ...]] = []
+    leads: dict[int, str] = {}  # of the steps that follow a list, to show that they are not in it
     for is_simple, run in groupby(body, _is_simple):
         statements = tuple(run)
         if is_simple and (draft := inline_body(scope, statements)):
@@ -64,7 +66,23 @@ def numbered(scope: Scope, body: st.Body) -> list[tuple[Line, ...]]:
         for statement in statements:
             lines, scope = _statement(scope, statement)
             steps.append(tuple(lines))
-    return steps
+            if lines[-1].items and (depth := _open_lists((statement,))):
+                leads[len(steps)] = "after that, " if depth == 1 else "after all that, "
+    return [(prefixed((leads[at],), e[0]), *e[1:]) if at in leads else e for at, e in enumerate(steps)]
+
+
+def _open_lists(body: st.Body) -> int:
+    """How many lists that do not say how long they are end where `body` does."""
+    match last := body[-1] if body else None:
+        case st.If():
+            return _open_lists(last.otherwise or last.then)
+        case st.ForEach() | st.Pick():
+            return _open_lists(last.body)
+        case st.Repeat() | st.Simultaneously():
+            return 1 + _open_lists(last.body)
+        case st.Choose():
+            return 1 + _open_lists(last.options[-1].body)
+    return 0
 
 
 def _is_simple(node: st.Statement) -> bool:
@@ -124,11 +142,19 @@ def _is_order_dependent(body: st.Body) -> bool:
 
 
 def with_lead(
-    scope: Scope, lead: Draft, body: st.Body, ending: str = "", *, is_branch: bool = False, link: str = ", "
+    scope: Scope,
+    lead: Draft,
+    body: st.Body,
+    ending: str = "",
+    *,
+    is_branch: bool = False,
+    link: str = ", ",
+    is_nested: bool = False,
 ) -> Line:
     """`lead` followed by the body that it governs. `ending` goes after an inline body, or else after the lead.
 
     A branch is never run together with a nested "if", since it would be unclear which an "otherwise" belongs to.
+    A list that `is_nested` among other steps says how long it is, so that not only the layout shows where it ends.
     """
     if draft := inline_body(scope, body):
         return Line(say("{}{}{}{}", lead, link, draft, ending if body else ""))
@@ -139,7 +165,14 @@ def with_lead(
         return prefixed((*lead, link), steps[0][0])
     items = tuple(steps) if steps[1:] else tuple((line,) for line in steps[0])
     is_sequence = len(steps) > 1 or (len(items) > 1 and not isinstance(body[0], st.If))
+    if is_nested and items[1:]:
+        order = f"do {_all(len(items))}" if is_sequence else "do what fits"
+        return Line(say("{}{}{}{}", lead, link, order, ending), items, ordered=is_sequence)
     return Line(say("{}{}", lead, f", do this{ending}" if ending else ""), items, ordered=is_sequence)
+
+
+def _all(count: int) -> str:
+    return _COUNTS[count - 2] if _COUNTS[count - 2 :] else f"all {count}"
 
 
 def _simple_clause(scope: Scope, node: st.Statement) -> Clause:
@@ -212,7 +245,9 @@ def _statement(scope: Scope, node: st.Statement) -> tuple[list[Line], Scope]:
             found = _for_each_clause(scope, node)
             lead = say("for {}{}", selections.each(scope, node.query), _reserve_name(scope, node.query))
             inner = selections.entered(scope, node.query).assuming(node.query.condition)
-            return [Line(found.words) if found else _each(inner, node) or with_lead(inner, lead, node.body)], scope
+            return [
+                Line(found.words) if found else _each(inner, node) or with_lead(inner, lead, node.body, is_nested=True)
+            ], scope
         case st.Repeat():
             return [_repeat(scope, node)], scope
         case st.Simultaneously():
@@ -324,18 +359,18 @@ def _if(scope: Scope, node: st.If) -> list[Line]:
         return [Line(("apply the first row that fits",), rows=((("if",), ("then",)), *rows))]
     condition, inner = scope.test(node.condition), scope.assuming(node.condition)
     if lead := dice.on_a_roll(scope, node.condition) or ((draft := inline(condition)) and say("if {}", draft)):
-        lines = [with_lead(inner, lead, node.then, is_branch=True)]
+        lines = [with_lead(inner, lead, node.then, is_branch=True, is_nested=True)]
     else:
         lines = [
             prefixed(("check whether ",), stated(condition)),
-            with_lead(inner, ("if so",), node.then, is_branch=True),
+            with_lead(inner, ("if so",), node.then, is_branch=True, is_nested=True),
         ]
     scope = scope.assuming(ex.negation(node.condition))
     if len(node.otherwise) == 1 and isinstance(node.otherwise[0], st.If):
         first, *rest = _if(scope, node.otherwise[0])
         is_exclusive = _are_exclusive(node.condition, node.otherwise[0].condition) and not first.items
         return [*lines, first if is_exclusive else prefixed(("otherwise, ",), first), *rest]
-    return [*lines, with_lead(scope, ("otherwise",), node.otherwise)] if node.otherwise else lines
+    return [*lines, with_lead(scope, ("otherwise",), node.otherwise, is_nested=True)] if node.otherwise else lines
 
 
 def _are_exclusive(*tests: ex.Expression) -> bool:
@@ -407,10 +442,16 @@ def _pick(scope: Scope, node: st.Pick) -> list[Line]:
         if node.otherwise and (otherwise := inline_body(scope, node.otherwise)):
             return [Line(say("{}; if there is none, {}", lines[0].words, otherwise))]
     elif may_be_none:
-        lines = [with_lead(inner, say("{}, if possible, and then", opening), node.body, is_branch=True, link=" ")]
+        lines = [
+            with_lead(
+                inner, say("{}, if possible, and then", opening), node.body, is_branch=True, link=" ", is_nested=True
+            )
+        ]
     else:
         lines = [Line(opening), _then(inner, node.body)]
-    return [*lines, with_lead(scope, ("if there is none",), node.otherwise)] if node.otherwise else lines
+    return (
+        [*lines, with_lead(scope, ("if there is none",), node.otherwise, is_nested=True)] if node.otherwise else lines
+    )
 
 
 def _reserve_name(scope: Scope, query: ex.Query) -> Referent:

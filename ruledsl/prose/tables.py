@@ -6,7 +6,7 @@ import re
 
 from ruledsl.model import expressions as ex
 from ruledsl.model.ruleset import Band, Heading, Table
-from ruledsl.model.types import YES_NO
+from ruledsl.model.types import YES_NO, Enumeration, present
 from ruledsl.prose import amounts, conditions, nouns
 from ruledsl.prose.draft import Draft, Line, say, series
 from ruledsl.prose.scope import Scope, introduced
@@ -30,6 +30,8 @@ def table(scope: Scope, node: Table) -> list[Line]:
         if axis.rounding:
             choice = {"down": "lower", "up": "higher"}.get(axis.rounding, "nearer")
             lines.append(Line((f"between two headings for the {axis.key.name}, use the {choice}",)))
+    if isinstance(type := present(node.type), Enumeration) and type.ordered and type.name == node.name:
+        lines.append(Line(say("the results are {}", amounts.described(scope, type, order=True))))
     head: list[Draft] = [(node.name,)]
     if not others and node.notes.says and node.type != YES_NO and isinstance(first := node.notes.says[0], str):
         head = [(re.sub(r"^the | (of|for) $", "", first),)] if len(node.notes.says) == 2 else head

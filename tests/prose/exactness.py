@@ -12,14 +12,17 @@ from ruledsl.book.document import Article, Figure
 from ruledsl.diagnostics import Source
 from ruledsl.disk.files import attachment, read
 from ruledsl.pipeline import compile_source
+from ruledsl.prose import stamps
 from ruledsl.prose.plan.numbering import plan
 from ruledsl.prose.printed import Citable
+from ruledsl.prose.text import Emphasis
 from ruledsl.variants.renames import pair
 from tests.diff.judge import differ
 from tests.diff.test_mutants import is_renamed
 from tests.oracle.strategies import draft, game_draft, ground_draft
 from tests.oracle.writer.frame import GRIDS, Frame
 from tests.prose import edits
+from tests.prose.small_games import small_game
 from tests.prose.wordlist import book, links, phrases, words
 from tests.support import ROOT
 
@@ -42,6 +45,26 @@ def generated(number):
         frame = Frame(phases, sides, 'inches, rounded to 0.5"', [*GRIDS][number % len(GRIDS)], "even")
         return built(draft(number, frame).source())
     return built((ground_draft if number % 4 == 2 else game_draft)(number // 4).source())
+
+
+def small(random):
+    while not (made := built(small_game(random))):
+        pass
+    return made
+
+
+def reworded(made, random):
+    """With a tied `says` on some of its rules, passages and parts."""
+
+    def worded(found):
+        indent = "    " if found[1] == "  part" else "  "
+        return found[0] + f'{indent}says "As agreed."\n' * (random.random() < 0.3)
+
+    text = re.sub(r"^(rule|passage|  part)\b.*\n", worded, made.source.text, flags=re.MULTILINE)
+    ruleset = built(text).ruleset
+    found = {notes.says_at.end: stamps.stamp(ruleset, own, notes) for own, notes in stamps.wordings(ruleset)}
+    marks = (found[at] for at in sorted(found))
+    return built(re.sub(r'( +)says "As agreed."\n', lambda each: f'{each[0]}{each[1]}tied "{next(marks)}"\n', text))
 
 
 def shipped(name):
@@ -81,19 +104,26 @@ class Hunt:
     def mutants(self, old, count):
         known, text = words(book(old)), old.source.text
         for _ in range(count * 20):
-            if count and (edited := edits.edited(text, self.random)) != text and (new := built(edited, old.source.path)):
+            if (
+                count
+                and (edited := edits.edited(text, self.random)) != text
+                and (new := built(edited, old.source.path))
+            ):
                 count -= 1
                 yield from self.pair(old, new, known)
 
     def lines(self, old, count):
-        """A title is not enough, so only the sentences are compared."""
+        """A title is not enough, so only the sentences count. A condition that others imply may be merged with them."""
         known, found = words(book(old))[0], list(edits.without_each_line(old.source.text))
         for line, text in self.random.sample(found, min(count, len(found))):
             if new := built(text, old.source.path):
                 self.counts["lines"] += 1
-                yield from [f"Nothing states this line:\n{line}"] * (words(book(new))[0] == known)
+                is_condition = line.split()[0] in ("forbid", "allow", "cancel")
+                if words(book(new))[0] == known and not (is_condition and not differ(old, new, self.random, _GAMES)):
+                    yield f"Nothing states this line:\n{line}"
 
     def structure(self, made):
+        """A link with no target is a constant that has no sentence, and prints as a plain number."""
         document, numbers = book(made), plan(made.ruleset).numbers
         articles = [each for each in document.parts() if isinstance(each, Article)]
         printed, targets = Counter(each.number for each in articles), document.targets()
@@ -104,9 +134,10 @@ class Hunt:
                 yield f"`{entry.name}` has no printed number."
         yield from (f"`{name}` has {at}, which is not printed." for name, at in numbers.items() if at not in printed)
         found = (link for each in document.sections for phrase in phrases(each.parts) for link in links(phrase))
-        yield from (f"A link to {link.target} leads nowhere." for link in found if link.target not in targets)
+        yield from (f"A link to {link.target} leads nowhere." for link in found if link.target not in (*targets, ""))
         for each in articles:
-            if not (any(phrases([each])) or any(isinstance(part, Figure) for part in each.body)):
+            sentences = (phrase for phrase in phrases([each]) if not _is_reference(phrase))
+            if not (any(sentences) or any(isinstance(part, Figure) for part in each.body)):
                 yield f"{each.number} is empty."
 
     def variant(self, made):
@@ -119,7 +150,11 @@ class Hunt:
             yield from self.structure(new)
 
 
+def _is_reference(phrase):
+    return len(phrase) == 1 and isinstance(phrase[0], Emphasis)
+
+
 def _is_cited(entry):
     """An event that only passes control to a few rules has no number: the book cites those."""
     is_bare = getattr(entry, "reactions", None) is not None and not (entry.is_action or entry.is_way or entry.body)
-    return isinstance(entry, Citable) and not is_bare
+    return isinstance(entry, Citable) and not (is_bare or entry.notes.bookkeeping)

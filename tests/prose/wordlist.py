@@ -7,7 +7,6 @@ from ruledsl.book.compose import compose
 from ruledsl.book.document import Article, Figure, walk_parts
 from ruledsl.prose.text import Chart, Emphasis, Items, Link, Numeral, Paragraph, Strong
 
-_RULE_NUMBER = re.compile(r"\d+(\.\d+[a-z]*)?")
 _WORD = re.compile(r"[−-]?\d+(?:[.:/]\d+)?[+%]?|[^\W\d_]+|[+−×÷]")
 _CITATION = re.compile(r" ?\(§(?:(?:,| and|, and) §)*\)")
 
@@ -38,7 +37,7 @@ def links(phrase):
 
 def _text(node):
     match node:
-        case Link() if _RULE_NUMBER.fullmatch("".join(map(_text, node.content))):
+        case Link() if node.content == (node.target,):
             return "§"
         case Link() | Emphasis() | Strong():
             return "".join(map(_text, node.content))

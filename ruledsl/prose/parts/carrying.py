@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import takewhile
 
 from attrs import frozen
 
@@ -15,11 +16,12 @@ from ruledsl.model import cases as cs
 from ruledsl.model import ruleset as rs
 from ruledsl.model import types as ty
 from ruledsl.prose.parts.spelling_out import Spelling
-from ruledsl.prose.plan.folding import Folding, base_reactions, cases_like, has_prose
+from ruledsl.prose.plan.folding import Folding, base_reactions, cases_like, has_prose, has_range
 from ruledsl.prose.plan.gathering import Gatherer
 from ruledsl.prose.plan.nodes import Member, Overview, Part, Passage, Plan
 from ruledsl.prose.plan.uses import own_nodes
-from ruledsl.prose.printed import way_costing
+from ruledsl.prose.printed import passage_number, way_costing
+from ruledsl.syntax.vocabulary import cost_of
 
 
 @frozen(slots=False)
@@ -64,7 +66,22 @@ class Carrying:
         return bool(self.plan.number_of(subject)) and subject.name not in self.folding.reworded
 
     def is_carried(self, subject: str, line: cs.Clause) -> bool:
-        return self.folding.is_plain(line.case.rule) and self.gatherer.is_carried(line) and self.can_carry(subject)
+        if not (self.folding.is_plain(line.case.rule) and self.gatherer.is_carried(line) and self.can_carry(subject)):
+            return False
+        # A ban may be said twice, but a modifier would then seem to count twice.
+        return not isinstance(line.case.outcome, cs.Adjust) or self.is_with_a_subject(
+            self.ruleset.rules[line.case.rule]
+        )
+
+    def is_with_a_subject(self, rule: rs.Rule) -> bool:
+        """Whether it shares its number with something that it is about, or has a letter under that."""
+        home = self.plan.number_of(rule)
+        numbers = {self.plan.numbers.get(name) for line in rule.clauses for name in line.subjects}
+        heads = (each.head for each in self.plan.passages if each.number == passage_number(home))
+        names = {
+            own for head in heads if isinstance(head, rs.Event | rs.Value) for own in (head.name, cost_of(head.name))
+        }
+        return home in numbers or any(name in names for line in rule.clauses for name in line.subjects)
 
     def line_of(self, case: cs.Case) -> cs.Clause | None:
         rule = self.ruleset.rules.get(case.rule)
@@ -101,6 +118,36 @@ class Carrying:
         if isinstance(case.outcome, cs.React):
             return bool(case.outcome.body)
         return isinstance(case.outcome, cs.Adjust) and self.is_carried(subject, line)
+
+    def unstated(self, rule: rs.Rule, passage: Passage) -> list[str]:
+        """The rules of `passage` that `rule` overrides, where neither its words nor its place show that.
+
+        A ban or a duty holds whatever it overrides, and a `cancel` names the rules. "Instead" and "may still" are plain
+        straight after the one rule that they are about."""
+        lines = [e for e in rule.clauses if not isinstance(e.case.outcome, cs.Forbid | cs.Must | cs.Stop | cs.Cancel)]
+        if all(self.is_attached(name, line) for line in lines for name in line.subjects):
+            return []
+        printed = [each for part in passage.parts for each in part.members if isinstance(each, rs.Rule | rs.Track)]
+        before = [*takewhile(lambda each: each.name != rule.name, printed)]
+        before = [each for each in before if not (isinstance(each, rs.Rule) and self.is_all_attached(each))]
+        is_next = bool(before) and rule.overrides == (before[-1].name,)
+        is_alone = is_next and sum(self.plan.number_of(e) == self.plan.number_of(before[-1]) for e in before) == 1
+        if is_alone and not any(isinstance(each.case.outcome, cs.Adjust) for each in lines):
+            return []
+        return [each.name for each in printed if each.name in rule.overrides]
+
+    def is_all_attached(self, rule: rs.Rule) -> bool:
+        return all(self.is_attached(name, line) for line in rule.clauses for name in line.subjects)
+
+    def is_worded(self, member: Member, part: Part) -> bool:
+        """Whether the part's `says` stands for it: it is named there, or is a formula that the stamp has in full."""
+        if any(member is each for each in part.worded):
+            return True
+        if not (part.notes.says and isinstance(member, rs.Value)) or member.cases or has_range(member):
+            return False
+        users = self.folding.users.get(member.name, ())
+        is_own = bool(users) and member.name not in self.folding.named and not member.owner
+        return is_own and all(self.is_worded(each, part) for each in users)
 
     def is_silent(self, member: rs.Value | rs.Fact, part: Part) -> bool:
         """Whether its uses say all that there is to say: a number, or something that the players judge."""

@@ -48,10 +48,14 @@ def family(scope: Scope, base: Consequence, replacers: Sequence[Consequence], *,
         scope, when = rules.trigger(scope, [line], [each.line.case for each in replacers], base.silencers)
         lines = _as_one_clause(scope, when, line) or rules.reaction_to(scope, when.words, line)
     lines = with_unless(scope, lines, [each for each in base.silencers if each not in common])
+    instead = " instead of all that" if lines[1:] or lines[0].items else " instead"
     lines += rules.order(scope, base.reaction)
     for each in replacers:
         own = ex.joined("and", *(test for test in ex.parts("and", each.line.case.condition) if test not in given))
-        found = _branch(scope.assuming(line.case.condition), own, each.reaction, " instead")
+        if own and is_implied:  # with no "when" to stand under, it would seem to apply whatever the rule's condition
+            found = _branch(scope, each.line.case.condition, each.reaction, instead)
+        else:
+            found = _branch(scope.assuming(line.case.condition), own, each.reaction, instead)
         lines += with_unless(scope, found, [test for test in each.silencers if test not in common])
         lines += rules.order(scope, each.reaction)
     lead = "none of this applies" if replacers[1:] else "neither applies"
@@ -69,10 +73,10 @@ def _branch(scope: Scope, test: ex.Expression | None, reaction: cs.React, ending
     if test is None and not ending:
         return steps.procedure(inner, reaction.body)
     if test is None:
-        return [steps.with_lead(inner, ("in that case",), reaction.body, ending, is_branch=True)]
+        return [steps.with_lead(inner, ("in that case",), reaction.body, ending, is_branch=True, is_nested=True)]
     if draft := inline(condition := scope.test(test)):
-        return [steps.with_lead(inner, say("if {}", draft), reaction.body, ending, is_branch=True)]
-    then = steps.with_lead(inner, ("if so",), reaction.body, ending, is_branch=True)
+        return [steps.with_lead(inner, say("if {}", draft), reaction.body, ending, is_branch=True, is_nested=True)]
+    then = steps.with_lead(inner, ("if so",), reaction.body, ending, is_branch=True, is_nested=True)
     return [prefixed(("check whether ",), stated(condition)), then]
 
 
@@ -96,7 +100,8 @@ def with_unless(scope: Scope, lines: list[Line], silencers: Sequence[ex.Expressi
     is_one_clause = not (lines[1:] or first.items or first.rows or _has_word(first.opening, "unless", "otherwise"))
     if draft and length(draft) <= _MAX_UNLESS_WORDS and is_one_clause:
         return [evolve(first, opening=say("{}, unless {}", first.opening, draft))]
-    return [*lines, bans.conditional(scope, ("this does not apply", PronounBarrier()), test)]
+    lead = "none of these steps applies" if lines[1:] else "this does not apply"
+    return [*lines, bans.conditional(scope, (lead, PronounBarrier()), test)]
 
 
 def _has_word(draft: Draft, *wanted: str) -> bool:

@@ -17,7 +17,7 @@ from ruledsl.model import expressions as ex
 from ruledsl.model import ruleset as rs
 from ruledsl.model.walk import find
 from ruledsl.prose import actions, events, nouns, rules, steps, values, wording
-from ruledsl.prose.draft import Line, prefixed
+from ruledsl.prose.draft import Line, prefixed, say, series
 from ruledsl.prose.parts import consequences, kinds, modifiers, openings, requirements
 from ruledsl.prose.parts.carrying import Carrying
 from ruledsl.prose.parts.consequences import Consequence
@@ -26,6 +26,7 @@ from ruledsl.prose.plan.nodes import Member, Overview, Part, Passage, Procedure
 from ruledsl.prose.plan.uses import own_nodes
 from ruledsl.prose.printed import passage_number
 from ruledsl.prose.scope import Scope
+from ruledsl.prose.text import Emphasis
 from ruledsl.syntax.vocabulary import cost_of
 
 
@@ -41,10 +42,12 @@ class Segment:
 
 @define
 class Drafted:
-    """`stated` has every declaration whose meaning the part gives, by name, whatever its number."""
+    """`stated` has every declaration whose meaning the part gives, by name, whatever its number. `followers` are the
+    exceptions that are worded within the sentences of the rule that they override."""
 
     segments: list[Segment] = Factory(list)
     stated: dict[str, None] = Factory(dict)
+    followers: set[str] = Factory(set)
 
 
 @define(slots=False)
@@ -84,14 +87,18 @@ class Drafter:
     def draft(self, part: Part) -> Drafted:
         self._drafted = drafted = Drafted()
         self._is_resuming = part is not self.passage.parts[0] and isinstance(part.members[0], Procedure)
+        covered = [each for each in part.members if self.carrying.is_worded(each, part)]
         if part.notes.says:
+            self._is_resuming = False
             self._add([Line(wording.as_written(self.scope, part.notes.says))])
-            self._state(*(getattr(each, "name", "") for each in part.members))
-            return drafted
+            self._state(*(getattr(each, "name", "") for each in covered))
         for member in sorted(part.members, key=lambda each: each is not part.members[0] and _is_definition(each)):
-            self._member(member, part)
+            if all(member is not each for each in covered):
+                self._member(member, part)
         if not (drafted.segments or any(map(has_prose, part.members))):
             drafted.segments += (Segment(entry=each) for each in part.entries)
+            for each in () if part.entries else (e for e in part.members if isinstance(e, rs.Event)):
+                self._add([consequences.heading(events.generic_clause(self._within(each), each))])
         return drafted
 
     def _add(self, lines: Sequence[Line], *, continues: bool = False) -> None:
@@ -140,13 +147,13 @@ class Drafter:
             case rs.Fact() if self.carrying.is_silent(member, part):
                 pass
             case rs.Rule():
-                self._rule(ruleset.rules[member.name], part)
+                self._related_rule(ruleset.rules[member.name], part)
             case _:
                 self._drafted.segments.append(Segment(entry=member))
 
     def _carried(self, subject: str, part: Part, cases: Sequence[cs.Case]) -> Iterator[cs.Case]:
         """The plain conditions or modifiers of `subject` that have no letter of their own in its passage."""
-        for case in cases:
+        for case in modifiers.in_order(cases):
             if self.carrying.states(subject, case, part, self.passage):
                 self._state(case.rule, *self.carrying.spelled_in(self.carrying.ruleset.rules[case.rule]))
                 yield case
@@ -200,13 +207,28 @@ class Drafter:
         return is_local and is_alike and all(each.continues for each in self._drafted.segments)
 
     def _modifier(self, scope: Scope, value: rs.Value, case: cs.Case) -> list[Line]:
-        return modifiers.modifier(scope, case, self._silencers(value.name, case))
+        return modifiers.modifier(scope, value, case, self._silencers(value.name, case))
 
     def _silencers(self, subject: str, case: cs.Case) -> tuple[ex.Expression, ...]:
         found = self.carrying.silencers(self.scope.ruleset, subject, case)
         for each in found:
             self._state(each.rule, *self.carrying.spelled_in(self.carrying.ruleset.rules[each.rule]))
         return tuple(dict.fromkeys(each.condition for each in found if each.condition))
+
+    def _related_rule(self, rule: rs.Rule, part: Part) -> None:
+        """A number cannot tell the rules of one part apart, so an exception to one of them goes by its name."""
+        segments, start = self._drafted.segments, len(self._drafted.segments)
+        self._rule(rule, part)
+        own = [each for each in part.members if isinstance(each, rs.Rule)]
+        names = {each.name for each in own}
+        unclear = {each.name: self.carrying.unstated(each, self.passage) for each in own}
+        unclear = {name: each for name, each in unclear.items() if name not in self._drafted.followers}
+        is_titled = getattr(self.passage.namesake(part), "name", "") == rule.name
+        if segments[start:] and not is_titled and any(rule.name in each for each in unclear.values()):
+            segments.insert(start, Segment([Line((Emphasis((rule.name,)),))], segments[start].continues))
+        if beaten := [name for name in unclear.get(rule.name, ()) if name in names]:
+            marked = series([Emphasis((name,)) for name in beaten])
+            self._add([Line(say("this is an exception to {}", marked))], continues=_ends_in_lead(segments))
 
     def _rule(self, rule: rs.Rule, part: Part) -> None:
         if rule.name in self.carrying.folded_rules:
@@ -223,7 +245,9 @@ class Drafter:
             left = tuple(name for name in line.subjects if not self._in_context(rule, line, name, part))
             if left or not line.subjects:
                 alone.append(evolve(line, subjects=left))
-        if not alone and rule.name not in self._drafted.stated:
+        is_here = any(self.scope.numbers.get(name) == part.number for line in rule.clauses for name in line.subjects)
+        is_modifier = any(isinstance(line.case.outcome, cs.Adjust) for line in rule.clauses)
+        if not (alone or rule.name in self._drafted.stated or (is_here and is_modifier)):
             alone = list(rule.clauses)  # its number leads here, though other passages state it
         self._state(rule.name)
         reactions = [each for each in alone if isinstance(each.case.outcome, cs.React) and each.case.outcome.body]
@@ -280,13 +304,18 @@ class Drafter:
                 self._consequence(evolve(line, subjects=(name,)), part, is_implied=False)
             return
         replacers = []
-        for other in (self.scope.ruleset.rules[e.name] for e in part.members if isinstance(e, rs.Rule)):
-            for each in other.clauses if self.carrying.folding.is_plain(other.name) else ():
+        # An exception replaces every line of the rule, so it can follow only a rule's one line.
+        own = self.scope.ruleset.rules[line.case.rule].clauses
+        is_only = sum(not {*each.subjects}.isdisjoint(line.subjects) for each in own) == 1
+        for other in (self.scope.ruleset.rules[e.name] for e in part.members if isinstance(e, rs.Rule) and is_only):
+            is_left = other.name in self._drafted.followers or other.name not in self._drafted.stated
+            for each in other.clauses if is_left and self.carrying.folding.is_plain(other.name) else ():
                 is_active = isinstance(each.case.outcome, cs.React) and bool(each.case.outcome.body)
                 if is_active and other.overrides == (line.case.rule,) and consequences.can_follow(line, each):
                     replacers += [consequence(each)] if id(each) not in self._done else []
                     self._done.add(id(each))
                     self._state(other.name)
+                    self._drafted.followers.add(other.name)
         scope = self._context if is_implied else self.scope
         self._add(consequences.family(scope, consequence(line), replacers, is_implied=is_implied), continues=is_implied)
 
@@ -295,6 +324,10 @@ def _can_follow_then(line: Line) -> bool:
     first = line.opening[0]
     is_state = any(isinstance(each, str) and re.search(r"\b(now|no longer)\b", each) for each in line.opening)
     return not is_state and not (isinstance(first, str) and first.startswith(("if", "for ", "when", "check")))
+
+
+def _ends_in_lead(segments: Sequence[Segment]) -> bool:
+    return all(each.continues for each in segments[-1:])
 
 
 def _is_definition(member: Member) -> bool:

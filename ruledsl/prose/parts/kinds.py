@@ -111,6 +111,11 @@ def _named(scope: Scope, attribute: ex.Attribute) -> Draft:
 def _details(scope: Scope, attribute: ex.Attribute, possible: Draft = (), *, is_first: bool = False) -> Draft:
     """In brackets: its possible values, what it starts at unless that `is_first` of them, and when it is reset."""
     details, default = [possible] if possible else [], attribute.default
+    type = ty.present(attribute.type)
+    details += [("may be a fraction",)] * (
+        isinstance(type, ty.Number) and not (type.whole or type.unit or type.percent)
+    )
+    details += [("may be none",)] * (isinstance(attribute.type, ty.Maybe) and not _is_option(attribute))
     start = amounts.cell(scope, default) if default and not (_is_option(attribute) or is_first) else ()
     period = periods.noun(scope.ruleset.clock, attribute.reset) if attribute.reset else ""
     if period:

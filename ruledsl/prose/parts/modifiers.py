@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from ruledsl.model import cases as cs
 from ruledsl.model import expressions as ex
 from ruledsl.model.constants import number_of
+from ruledsl.model.ruleset import Value
 from ruledsl.prose import bans, sums
 from ruledsl.prose.draft import Draft, Line, PronounBarrier, say
 from ruledsl.prose.parts.consequences import with_unless
@@ -23,10 +24,22 @@ _INSTRUCTIONS = {
 }
 
 
-def modifier(scope: Scope, case: cs.Case, silencers: Sequence[ex.Expression]) -> list[Line]:
+def in_order(cases: Iterable[cs.Case]) -> list[cs.Case]:
+    """As they are applied."""
+    stages = [*cs.STAGES.values()]
+    return sorted(cases, key=lambda each: stages.index(_stage(each) or "base"))
+
+
+def _stage(case: cs.Case) -> str | None:
+    return cs.STAGES[case.outcome.operator] if isinstance(case.outcome, cs.Adjust) else None
+
+
+def modifier(scope: Scope, value: Value, case: cs.Case, silencers: Sequence[ex.Expression]) -> list[Line]:
     assert isinstance(case.outcome, cs.Adjust)
     inner = scope.assuming(case.condition)
     instruction = _instruction(inner, case.outcome)
+    if _stage(case) == "base" and {*map(_stage, value.cases)} - {"base", None}:
+        instruction = say("start from {} instead", sums.change(inner, case.outcome.operand))
     is_open = case.condition is not None and sums.change(inner, case.outcome.operand).heavy
     line = bans.conditional(scope, (PronounBarrier(), *instruction, "," * is_open), case.condition)
     return with_unless(inner, [line], silencers)

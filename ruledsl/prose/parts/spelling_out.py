@@ -14,7 +14,7 @@ from ruledsl.model import types as ty
 from ruledsl.model.walk import find, rewritten, walk
 from ruledsl.prose import bookkeeping
 from ruledsl.prose.plan.folding import Folding
-from ruledsl.prose.plan.nodes import Plan
+from ruledsl.prose.plan.nodes import Member, Plan
 from ruledsl.prose.plan.uses import own_nodes
 
 T = TypeVar("T")
@@ -87,7 +87,12 @@ def spelling(plan: Plan, folding: Folding) -> Spelling:
         else:
             meaning = folding.steps_of(declared)
         is_circular = any(_name(e) == declared.name for e in _uses(meaning, meanings))
-        if meaning and not is_circular and all(_fits(declared, meaning, own_nodes(each, ruleset)) for each in users):
+        hosts = (own_nodes(each, ruleset) for each in users)
+        if (
+            meaning
+            and not is_circular
+            and all(_fits(declared, meaning, each, _names(folding, users)) for each in hosts)
+        ):
             meanings[declared.name] = meaning
     return Spelling(ruleset, meanings, bookkeeping.unprinted(ruleset))
 
@@ -98,10 +103,26 @@ def _uses(root: object, meanings: Mapping[str, object]) -> Iterator[ex.Consult |
             yield from (node, *_uses(meanings.get(_name(node)), meanings))
 
 
-def _fits(declared: rs.Value | rs.Event, meaning: object, user: object) -> bool:
-    """An argument is worked out once, beforehand, and one that is absent stops the whole."""
+def _names(folding: Folding, users: Sequence[Member]) -> set[str]:
+    """The variables of `users`, and of all that they may be spelled out in themselves."""
+    ruleset, found, pending = folding.ruleset, set[str](), [*users]
+    for user in pending:
+        found |= {each.name for each in find(own_nodes(user, ruleset), ex.Variable)}
+        lines = user.clauses if isinstance(user, rs.Rule) else ()
+        declared = [getattr(user, "action", user), *(ruleset.events.get(e) for line in lines for e in line.subjects)]
+        for each in (each for each in declared if isinstance(each, rs.Event | rs.Value)):
+            found |= {parameter.name for parameter in each.parameters}
+            if folding.steps_of(each) if isinstance(each, rs.Event) else folding.can_spell_out(each):
+                pending += [host for host in folding.users[each.name] if all(host is not e for e in pending)]
+    return found
+
+
+def _fits(declared: rs.Value | rs.Event, meaning: object, user: object, taken: set[str]) -> bool:
+    """An argument is worked out once, beforehand, and one that is absent stops the whole. A value that only some
+    kinds have is worded by its name."""
     own = {each.name for each in find(meaning, ex.Variable)} - {each.name for each in declared.parameters}
-    if not own.isdisjoint(each.name for each in find(user, ex.Variable)):
+    by_kind = find([each.readings for each in find(user, ex.ByKind)], ex.Consult)
+    if own & taken or any(each.name == declared.name for each in by_kind):
         return False
     uses = (each for each in walk(user) if isinstance(each, ex.Consult | st.Raise) and _name(each) == declared.name)
     arguments = [each for use in uses for each in use.arguments]

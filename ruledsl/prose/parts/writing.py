@@ -59,7 +59,8 @@ class PassageWriter:
         continued = self._continued(passage, drafts)
         texts = [self._text(passage, *each) for each in zip(passage.parts, drafts, continued, strict=True)]
         stated = {name for each in texts for name in each.stated}
-        return [evolve(each, references=tuple(self._references(passage, each, stated))) for each in texts]
+        followers = {name for each in drafts for name in each.followers}
+        return [evolve(each, references=tuple(self._references(passage, each, stated, followers))) for each in texts]
 
     def _continued(self, passage: Passage, drafts: Sequence[Drafted]) -> list[tuple[Block, ...]]:
         """The segments that share the lead's names are edited as one list, and then taken apart."""
@@ -120,7 +121,7 @@ class PassageWriter:
             return ""
         return voice.name(passage.title, "heading") if passage.title else voice.label("the pieces", "The pieces")
 
-    def _references(self, passage: Passage, text: PartText, stated: set[str]) -> Iterator[Phrase]:
+    def _references(self, passage: Passage, text: PartText, stated: set[str], followers: set[str]) -> Iterator[Phrase]:
         """Only to what this passage does not state. A ban on every action is not repeated under each."""
         writer, ruleset = self.writer, self._carrying.ruleset
 
@@ -145,15 +146,15 @@ class PassageWriter:
                 subjects.append(evolve(member, bans=tuple(e for e in member.bans if not is_general(e)), reactions=()))
             elif not isinstance(member, Overview):
                 subjects.append(member)
-        exceptions = [
-            each for each in subjects if not (isinstance(each, rs.Rule) and text.stated and self._is_attached(each))
-        ]
-        yield from references.overriding(writer.scope, exceptions, writer.overridden, is_needed)
+        rules = (each for each in subjects if isinstance(each, rs.Rule))
+        exceptions = [each for each in rules if not (text.stated and self._carrying.is_all_attached(each))]
+        unstated = (self._carrying.unstated(each, passage) for each in exceptions if each.name not in followers)
+        near = {name for each in unstated for name in each if writer.scope.numbers.get(name) != text.part.number}
+        yield from references.overriding(
+            writer.scope, exceptions, writer.overridden, lambda e: e in near or is_needed(e)
+        )
         yield from references.incoming(writer.scope, subjects, writer.exceptions, is_needed)
         yield from references.sources(writer.scope, _notes(passage, text.part))
-
-    def _is_attached(self, rule: rs.Rule) -> bool:
-        return all(self._carrying.is_attached(name, line) for line in rule.clauses for name in line.subjects)
 
 
 def _declaration(member: Member) -> rs.Entry | None:

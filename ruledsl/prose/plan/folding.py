@@ -32,6 +32,10 @@ def has_prose(member: Member) -> bool:
     return notes is not None and any(each.role == "prose" for each in notes.remarks)
 
 
+def has_range(value: rs.Value) -> bool:
+    return isinstance(type := ty.present(value.type), ty.Number) and type != type.unbounded
+
+
 def is_silencer(case: cs.Case) -> bool:
     """Whether all that it does is to keep other rules from applying."""
     return isinstance(case.outcome, cs.Cancel) or (isinstance(case.outcome, cs.React) and not case.outcome.body)
@@ -72,8 +76,7 @@ class Folding:
 
     def can_spell_out(self, value: rs.Value) -> bool:
         """Whether its formula can stand in place of its name."""
-        users, type = self.users.get(value.name, ()), ty.present(value.type)
-        is_clamped = isinstance(type, ty.Number) and type != type.unbounded and not value.owner
+        users, is_clamped = self.users.get(value.name, ()), has_range(value) and not value.owner
         if not value.default or value.cases or is_clamped or has_prose(value) or not self.is_private(value.name):
             return False
         if any(each is not users[0] for each in users) or find(value.default, ex.Roll):
@@ -125,10 +128,17 @@ class Folding:
         body, exceptions = base.outcome.body, [event.reactions[at] for at in base.beaten_by]
         silencers = [each for each in exceptions if self.is_attached(each)]
         passes_on = not base.condition and len(body) == 1 and isinstance(body[0], st.Raise)
-        if len(silencers) < len(exceptions) and not passes_on:
+        if len(silencers) < len(exceptions) and not (passes_on and self._is_all_they_do(event)):
             return None
         test = ex.joined("and", base.condition, *(ex.negation(each.condition) for each in silencers if each.condition))
         return (st.If(test, body),) if test else body
+
+    def _is_all_they_do(self, event: rs.Event) -> bool:
+        """Whether raising it is the only step of each user, so that an exception to it is one to the whole of that."""
+        users = (getattr(each, "action", each) for each in self.users[event.name])
+        return bool(event.notes.says) and all(
+            isinstance(each, rs.Event) and [*map(type, each.body)] == [st.Raise] for each in users
+        )
 
     def is_attached(self, exception: cs.Case) -> bool:
         """Whether an exception is worded as an "unless" of each rule that it overrides."""

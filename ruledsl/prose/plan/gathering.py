@@ -180,8 +180,7 @@ class Gatherer:
             is_plain = self.folding.is_plain(rule.name) and not rule.overrides
             is_fused = is_plain and isinstance(subject, rs.Value) and len(subject.cases) <= _MAX_MODIFIERS
             return Tie(subject, is_fused, Stage.CONSEQUENCE)
-        assert isinstance(subject, rs.Event)
-        if isinstance(line.case.outcome, cs.Must | cs.Allow):
+        if isinstance(subject, rs.Value) or isinstance(line.case.outcome, cs.Must | cs.Allow):
             return Tie(subject, False, Stage.EXCEPTION)
         if not isinstance(line.case.outcome, cs.React):
             is_fused = (
@@ -191,7 +190,10 @@ class Gatherer:
         is_only = len(base_reactions(subject)) == 1 and len(line.subjects) == 1 and not rule.overrides
         if subject.is_action:
             procedure = next(e for e in self.members if isinstance(e, Procedure) and e.action is subject)
-            return Tie(procedure, is_only and rule.name not in self.folding.reworded, Stage.CONSEQUENCE)
+            # An exception to the rule must not seem to cover the action's own steps too.
+            is_apart = bool(subject.body) and any(each.beaten_by for each in subject.reactions)
+            is_fused = is_only and not is_apart and rule.name not in self.folding.reworded
+            return Tie(procedure, is_fused, Stage.CONSEQUENCE)
         return Tie(
             subject, is_only and not subject.body and subject.name not in self.folding.reworded, Stage.CONSEQUENCE
         )
@@ -199,6 +201,8 @@ class Gatherer:
     def is_carried(self, line: cs.Clause) -> bool:
         """Whether it is a plain condition or modifier, which each of its subjects can state."""
         if line.actor or not isinstance(line.case.outcome, cs.Forbid | cs.Adjust):
+            return False
+        if isinstance(line.case.outcome, cs.Adjust) and self.ruleset.rules[line.case.rule].overrides:
             return False
         for name in line.subjects:
             cases = cases_like(self.ruleset, name, line.case)
@@ -233,8 +237,15 @@ class Gatherer:
         rules = (self.ruleset.rules[name] for name in names if name in self.ruleset.rules)
         ties = (self.tie(each) for each in rules if not any(isinstance(e.case.outcome, cs.React) for e in each.clauses))
         reactions = [self.ruleset.rules.get(each.rule) for each in base_reactions(action)]
-        is_active = action.body or (len(reactions) == 1 and reactions[0] and self._is_beside(reactions[0], action))
+        is_active = action.body or (len(reactions) == 1 and reactions[0] and self._is_procedure(reactions[0], action))
         return bool(is_active) and any(tie and tie.parent is action and not tie.is_fused for tie in ties)
+
+    def _is_procedure(self, rule: rs.Rule, action: rs.Event) -> bool:
+        """Whether the action's only consequence will be worded as its steps."""
+        first = rule.clauses[0]
+        is_own = first.subjects == (action.name,) and isinstance(first.case.outcome, cs.React) and not rule.overrides
+        is_free = id(rule) in self.chapters and id(rule) not in self.fixed and self.folding.is_plain(rule.name)
+        return is_own and is_free and self._is_beside(rule, action)
 
 
 def _is_general(rule: rs.Rule) -> bool:

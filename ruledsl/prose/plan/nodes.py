@@ -31,12 +31,13 @@ Member = rs.Entry | Procedure | Overview
 @frozen(eq=False)
 class Part:
     """Declarations that are worded together under one number, such as `6.1` or `6.1b`. `entries` are the `members`
-    that have sentences of their own. The author has worded it if its `notes` have a `says`."""
+    that have sentences of their own. A `says` in its `notes` stands for the `worded` members, and no others."""
 
     number: str
     members: tuple[Member, ...]
     entries: tuple[rs.Entry, ...]
     notes: Notes = field(factory=Notes)
+    worded: tuple[Member, ...] = ()
 
 
 @frozen(eq=False)

@@ -54,14 +54,14 @@ class _Ledger:
     chapters: dict[Hashable, int] = Factory(dict)
     places: dict[Hashable, _Place] = Factory(dict)
     taken: set[_Place] = Factory(set)
-    arranged: set[Hashable] = Factory(set)
+    arranged: list[passages.Passage] = Factory(list)
 
     def allocate(self, ruleset: rs.Ruleset, draft: Outline) -> tuple[dict[int, int], dict[int, _Place]]:
         """The number of each chapter by its index, and the place of each member by its identity."""
         chapters = dict(self._chapters(ruleset))
         self.taken |= {(chapters[each.chapter], each.number, 0) for each in ruleset.passages if each.number}
-        fresh = {each for each in map(_arrangement, ruleset.passages) if each not in self.arranged}
-        self.arranged |= fresh
+        fresh = [each for each in ruleset.passages if not any(_is_left_of(each, old) for old in self.arranged)]
+        self.arranged += fresh
         seen: Counter[Hashable] = Counter()
         keys: dict[int, Hashable] = {}
         for member in draft.members:
@@ -70,7 +70,7 @@ class _Ledger:
         found: dict[int, _Place] = {}
         for member, tie in draft.in_order:
             authored = draft.authored.get(id(member))
-            place = None if authored and _arrangement(authored) in fresh else self.places.get(keys[id(member)])
+            place = None if authored in fresh else self.places.get(keys[id(member)])
             if place and place[0] in chapters.values():
                 pass
             elif tie:
@@ -95,8 +95,12 @@ class _Ledger:
                 yield index, self.chapters.setdefault((key, titles[key]), len(self.chapters) + 1)
 
 
-def _arrangement(passage: passages.Passage) -> Hashable:
-    return passage.title, passage.number, tuple(part.names for part in passage.parts)
+def _is_left_of(passage: passages.Passage, old: passages.Passage) -> bool:
+    """Whether it is `old`, but for any names that a variant has taken away."""
+    names = {name for part in passage.parts for name in part.names}
+    kept = (tuple(name for name in part.names if name in names) for part in old.parts)
+    is_alike = [*filter(None, kept)] == [part.names for part in passage.parts]
+    return is_alike and (passage.title, passage.number) == (old.title, old.number)
 
 
 def _identity(member: Member) -> object:
@@ -139,10 +143,17 @@ def _passage(ruleset: rs.Ruleset, draft: Outline, key: tuple[int, int], letters:
     def part(letter: int, members: list[Member]) -> Part:
         entries = (e for e in members if not isinstance(e, Procedure | Overview) and is_printed(e, ruleset))
         notes = next((draft.wordings[id(each)] for each in members if id(each) in draft.wordings), Notes())
-        return Part(part_number(*key, letter), tuple(members), tuple(entries), notes)
+        worded = tuple(each for each in members if draft.wordings.get(id(each)) is notes)
+        return Part(part_number(*key, letter), tuple(members), tuple(entries), notes, worded)
 
     authored = next((draft.authored[id(each)] for each in letters[0] if id(each) in draft.authored), None)
-    return Passage(tuple(part(*each) for each in sorted(letters.items())), authored.title if authored else "")
+    # A variant may have taken away the rule that was all of a procedure.
+    own = {
+        at: e
+        for at, e in letters.items()
+        if not (at and all(isinstance(m, Procedure) and not m.action.body for m in e))
+    }
+    return Passage(tuple(part(*each) for each in sorted(own.items())), authored.title if authored else "")
 
 
 def _interleaved(
