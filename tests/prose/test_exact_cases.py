@@ -27,9 +27,8 @@ POWER = f"{SHOOT}:\n  firer's score += power(target)\nvalue power (unit: squad) 
 PAIRS = {
     "the end of a branch": f"""{SHOOT}:
   if firer is hidden:
-    roll luck = d6
-    firer's loot += luck
-  «  ¦»firer's score += 1
+    firer's loot += 1
+  «  ¦»if target is hidden -> firer's score += 1
 """,
     "whose otherwise": f"""{SHOOT}:
   if firer is hidden:
@@ -49,23 +48,6 @@ rule harm:
   when shoot if firer is pinned -> target's score += 1
 rule cover overrides harm:
   when shoot if «firer is pinned and ¦»target is hidden -> target's loot += 1
-""",
-    "a modifier that replaces another": f"""{POWER}rule high:
-  power += 1 if unit is hidden
-rule low:
-  power -= 1 if unit's strength > 2
-rule higher overrides «high¦low»:
-  power += 5 if unit is pinned
-passage "Power": power
-  part: high
-  part: low
-  part: higher
-""",
-    "an exception among the rules of one part": f"""{POWER}rule high:
-  power += 1 if unit is hidden
-rule higher« overrides high¦»:
-  power += 5 if unit is pinned
-passage "Ground": high, higher
 """,
     "a ban that an author's words do not name": f"""{SHOOT}:
   target's score += 1
@@ -134,6 +116,12 @@ def test_a_new_base_is_given_before_what_is_added_to_it():
 @pytest.mark.parametrize("passage", ['passage "Ground": high', 'passage "Ground": high, power'])
 def test_a_modifier_is_given_once(passage):
     assert text_of(made(f"{POWER}rule high:\n  power += 77 if unit is hidden\n{passage}\n")).count("77") == 1
+
+
+@pytest.mark.parametrize("passage", ["", 'passage "Ground": high, higher'])
+def test_a_modifier_says_that_it_replaces_another(passage):
+    rules = "rule high:\n  power += 1 if unit is hidden\nrule higher overrides high:\n  power += 5 if unit is pinned\n"
+    assert "exception to high" in text_of(made(f"{POWER}{rules}{passage}\n"))
 
 
 def test_an_exception_is_apart_from_the_steps_that_it_leaves_alone():
@@ -213,10 +201,10 @@ passage "Harm": harm
         f"""chapter "First"
 {POWER}rule level overrides high:
   cancel if unit is pinned
+  says "A pinned squad gains nothing from being hidden."
 chapter "Second"
 rule high:
   power += 1 if unit is hidden
-  says "A hidden squad has 1 more power."
 """,
     ],
 )

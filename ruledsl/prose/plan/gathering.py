@@ -177,7 +177,7 @@ class Gatherer:
 
     def _under(self, rule: rs.Rule, line: cs.Clause, subject: rs.Event | rs.Value, *, is_quiet: bool) -> Tie:
         if isinstance(line.case.outcome, cs.Adjust):
-            is_plain = self.folding.is_plain(rule.name) and not rule.overrides
+            is_plain = self.folding.is_plain(rule.name) and not rule.overrides and self.is_carried(line)
             is_fused = is_plain and isinstance(subject, rs.Value) and len(subject.cases) <= _MAX_MODIFIERS
             return Tie(subject, is_fused, Stage.CONSEQUENCE)
         if isinstance(subject, rs.Value) or isinstance(line.case.outcome, cs.Must | cs.Allow):
