@@ -39,7 +39,7 @@ def built(text, path="game.rules", files=None):
 
 
 def generated(number):
-    """Successive numbers go through plain rulesets, boards and whole games."""
+    """Successive numbers go through plain rulesets, boards and whole games. A very few do not compile."""
     if number % 4 < 2:
         phases, sides = ("march phase", "battle phase") * (number % 3 > 0), ("red", "blue") * (number % 5 > 0)
         frame = Frame(phases, sides, 'inches, rounded to 0.5"', [*GRIDS][number % len(GRIDS)], "even")

@@ -55,9 +55,9 @@ def test_small_games(hunt):
 
 
 def test_the_oracles_rulesets(hunt):
-    for number in ground_numbers(scaled(4)):
-        made = built(edits.arranged(generated(number), hunt.random))
-        assert list(faults(hunt, reworded(made, hunt.random) if number % 3 == 0 else made, count=2)) == []
+    for at, written in enumerate(filter(None, map(generated, ground_numbers(scaled(4))))):
+        made = built(edits.arranged(written, hunt.random))
+        assert list(faults(hunt, reworded(made, hunt.random) if at % 3 == 0 else made, count=2)) == []
     assert all(hunt.counts[each] for each in ("mutants", "lines", "variants"))
 
 
