@@ -5,7 +5,7 @@ The oracle's rulesets are too tangled for most of that to apply.
 
 from attrs import Factory, define
 
-_PIECES = """\
+PIECES = """\
 ruleset "Small"
 kind squad:
   strength: 0..6 = 4
@@ -130,4 +130,4 @@ def small_game(random):
     writer.action("shoot", "shoot")
     if random.random() < 0.4:
         writer.action("charge", random.choice(["charge", "shoot, charge"]))
-    return _PIECES + "\n".join([*writer.blocks, ""])
+    return PIECES + "\n".join([*writer.blocks, ""])

@@ -8,18 +8,9 @@ from ruledsl.prose import stamps
 from ruledsl.prose.plan.numbering import plan
 from tests.diff.judge import differ
 from tests.prose.exactness import Hunt, built
+from tests.prose.small_games import PIECES
 from tests.prose.wordlist import book, words
 
-PIECES = """\
-ruleset "G"
-kind squad:
-  strength: 0..6 = 4
-  score: whole number = 0
-  loot: whole number = 0
-  pinned: yes or no
-  hidden: yes or no
-  buddy: optional squad
-"""
 SHOOT = "action shoot (firer: squad, target: squad)"
 POWER = f"{SHOOT}:\n  firer's score += power(target)\nvalue power (unit: squad) = 3\n"
 
