@@ -31,9 +31,10 @@ from ruledsl.ir.program import Program, lower
 from ruledsl.model.examples import Example
 from ruledsl.model.ruleset import Ruleset
 from ruledsl.odds.results import Answer
-from ruledsl.prose import bookkeeping, stamps
+from ruledsl.prose import stamps
 from ruledsl.prose.passages import Writer, writer
 from ruledsl.prose.phrasebook import Citation, Phrasebook, citation, phrasebook
+from ruledsl.prose.plan import numbering
 from ruledsl.prose.voice import ENGLISH, Voice
 from ruledsl.python import module, stdlib
 from ruledsl.python.loading import load
@@ -207,7 +208,7 @@ def compile_source(
     report = Report()
     assembly = assemble(source, load, report, fetch)
     ruleset = check(assembly, report, fetch, with_pictures) if assembly else None
-    for each in (*stamps.warnings(ruleset), *bookkeeping.warnings(ruleset)) if ruleset else ():
+    for each in (*stamps.warnings(ruleset), *numbering.warnings(ruleset)) if ruleset else ():
         report.add(each)
     return Compiled(source, ruleset) if ruleset else None, report.diagnostics
 

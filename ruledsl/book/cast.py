@@ -80,7 +80,7 @@ def cast(scope: Scope, run: Run) -> Cast:
     placed = (*(map.pieces if map else ()), *forces(scope.ruleset, run.example))
     kinds = {each.piece: each.kind for each in placed} | dict(_pieces(run))
     for piece, kind in kinds.items():
-        scope = scope.bind(piece, _thing(piece, kind))
+        scope = scope.bind(piece, evolve(_thing(piece, kind), pronoun=scope.pronoun(ty.Piece((kind,)))))
     return Cast(scope, kinds)
 
 

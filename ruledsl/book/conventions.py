@@ -72,6 +72,15 @@ def _pieces(voice: Voice, ruleset: Ruleset, nodes: list[object]) -> Iterator[_Co
             voice.stock("on facts", "Judgement."),
             voice.stock("facts are judged", "The players decide whatever no rule defines."),
         ]
+    if any(each.default for kind in ruleset.kinds for each in kind.attributes):
+        yield [
+            voice.stock("on starts", "At first."),
+            voice.stock(
+                "pieces start",
+                "Unless stated or set by the players, pieces have their first state, "
+                "lowest numbers and nothing optional.",
+            ),
+        ]
     changes = [node for node in nodes if isinstance(node, st.Change)]
     if worsened := [change for change in changes if change.operation == "worsen"]:
         yield [

@@ -39,7 +39,9 @@ class Passages:
                 parts = tuple(self._part(node, names, notes) for names, notes in lines)
                 if parts[0].names:
                     number = self._number(node, chapter)
-                    yield Passage(node.title.text, tuple(e for e in parts if e.names), chapter, position, number)
+                    yield Passage(
+                        node.title.text, tuple(e for e in parts if e.names), chapter, position, number, node.span
+                    )
 
     def _part(self, passage: dc.Passage, names: Sequence[Name], notes: Sequence[dc.Note]) -> Part:
         found = []

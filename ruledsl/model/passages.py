@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from attrs import field, frozen
 
+from ruledsl.diagnostics import Span
 from ruledsl.model.text import Notes
 
 
@@ -24,4 +25,5 @@ class Passage:
     parts: tuple[Part, ...]
     chapter: int
     position: int
-    number: int | None = None
+    number: int | None
+    span: Span = field(eq=False, repr=False)

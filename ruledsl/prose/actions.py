@@ -265,9 +265,14 @@ def phases(scope: Scope, event: Event) -> Draft:
 
 
 def cost(scope: Scope, cost: Cost) -> Noun:
-    amount = scope.noun(cost.amount)
-    purse = scope.noun(cost.remaining) if cost.remaining else attributes.noun(scope, scope.noun(cost.payer), cost.purse)
-    return Noun(say("{}{} from {}", amount, "," * sums.is_compound(cost.amount), purse), heavy=True)
+    return Noun(
+        say("{}{} from {}", scope.noun(cost.amount), "," * sums.is_compound(cost.amount), purse(scope, cost)),
+        heavy=True,
+    )
+
+
+def purse(scope: Scope, cost: Cost) -> Noun:
+    return scope.noun(cost.remaining) if cost.remaining else attributes.noun(scope, scope.noun(cost.payer), cost.purse)
 
 
 def requirements(scope: Scope, event: Event) -> dict[tuple[str, int], Line]:

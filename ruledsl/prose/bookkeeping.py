@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Set
 
 from attrs import evolve
 
@@ -24,10 +24,10 @@ def _marked(ruleset: rs.Ruleset) -> dict[str, Notes]:
     return {each.name: each.notes for each in declared if each.notes.bookkeeping}
 
 
-def unprinted(ruleset: rs.Ruleset) -> frozenset[str]:
+def unprinted(ruleset: rs.Ruleset, reworded: Callable[[], Set[str]]) -> frozenset[str]:
     """If any of it cannot be left out, none is, since the pieces of it rest on each other."""
     marked = _marked(ruleset)
-    return frozenset(marked if marked and not any(warnings(ruleset)) else ())
+    return frozenset(marked if marked and not any(warnings(ruleset, reworded)) else ())
 
 
 def behind(ruleset: rs.Ruleset, entries: Sequence[rs.Entry]) -> list[object]:
@@ -54,20 +54,20 @@ def without(body: st.Body, names: frozenset[str]) -> st.Body:
     return tuple(filter(None, map(kept, body))) if names else body
 
 
-def warnings(ruleset: rs.Ruleset) -> Iterator[Diagnostic]:
+def warnings(ruleset: rs.Ruleset, reworded: Callable[[], Set[str]]) -> Iterator[Diagnostic]:
+    """`reworded` finds the declarations for which the author's own words are printed."""
     if not (marked := _marked(ruleset)):
         return
     names = frozenset(marked)
-    reworded = {name for each in ruleset.passages for part in each.parts if part.notes.says for name in part.names}
+    worded = reworded()
     for entry in (e for chapter in ruleset.chapters if chapter.printed for e in chapter.entries):
         name = getattr(entry, "name", "")
         if isinstance(entry, rs.Rule) and name in marked:
             outcomes = [line.case.outcome for line in entry.clauses]
             if entry.overrides or any(not isinstance(e, cs.React) or without(e.body, names) for e in outcomes):
                 yield _warning(marked[name], f"`{name}` does more than keep the books")
-        elif name not in marked and name not in reworded and not isinstance(entry, Example | Remark):
-            is_worded = isinstance(entry, rs.Rule) and entry.notes.says is not None
-            for read in () if is_worded else dict.fromkeys(e for e in _read(entry, names) if e in marked):
+        elif name not in marked and name not in worded and not isinstance(entry, Example | Remark):
+            for read in dict.fromkeys(each for each in _read(entry, names) if each in marked):
                 yield _warning(marked[read], f"The book's words for `{name or 'the turn'}` need `{read}`")
 
 

@@ -71,7 +71,9 @@ class Clause:
 
     @property
     def lead(self) -> Draft:
-        is_about_piece = any(isinstance(token, Referent) and token.thing.is_piece for token in self.subject.words[:1])
+        is_about_piece = any(
+            isinstance(e, Referent) and (e.thing.is_piece or e.thing.is_site) for e in self.subject.words[:1]
+        )
         is_dummy = self.subject.words == ("it",)
         return self.subject.words if is_about_piece or is_dummy else (*self.subject.words, PronounBarrier())
 

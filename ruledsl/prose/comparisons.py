@@ -93,8 +93,7 @@ def _size(scope: Scope, count: ex.Expression, operator: str, right: ex.Expressio
         return Clause(Noun(("there",), plural=number_of(right) != 1), "is", rest)
     kinds = scope.kind_noun(ty.single(ty.present(count.arguments[0].type)), many=True)
     if ty.is_set_of_pieces(count.arguments[0].type) and not things.plural:
-        rest = say("{} in {}", _counted(scope, operator, right, kinds), things)
-        return Clause(Noun(("there",), plural=number_of(right) != 1), "is", rest)
+        return clause(things, "has", "{}", _counted(scope, operator, right, kinds))
     return clause(things, "numbers", "{} {}", _HOW_MANY[operator], scope.noun(right))
 
 

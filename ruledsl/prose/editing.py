@@ -284,6 +284,8 @@ class _Editor:
         self.owner = None if thing in self.pieces and thing != self.owner else self.owner
         if thing in self.pieces and thing.pronoun == "it" and not is_topic and (is_subject or not differs_in_number):
             self.topic = thing if is_subject and referent.form != "plural" else None
+        elif thing.is_site and thing not in self.pieces and is_subject:
+            self.topic = self.subject = None
         if referent.form == "the" and is_topic:
             if referent.possessive:
                 return "their" if thing.plural else "its"

@@ -26,6 +26,7 @@ from ruledsl.prose import (
     rules,
     scenarios,
     sequence,
+    stamps,
     tables,
     values,
     words,
@@ -180,7 +181,14 @@ def writer(ruleset: rs.Ruleset, voice: Voice = ENGLISH) -> Writer:
     columns = profiles.columns(ruleset)
     shared = Shared(ruleset, numbering.numbers, countable, glossary, nouns.noun, conditions.test, voice, columns)
     return Writer(
-        Scope(evolve(shared, reworded=draft.gatherer.folding.reworded, titled=numbering.titled)),
+        Scope(
+            evolve(
+                shared,
+                reworded=draft.gatherer.folding.reworded,
+                titled=numbering.titled,
+                unprinted=stamps.unprinted(ruleset),
+            )
+        ),
         draft,
         numbering,
         exceptions,

@@ -111,13 +111,13 @@ def is_own_go(scope: Scope, case: cs.Case) -> bool:
 
 
 def cited(scope: Scope, names: Iterable[str], *, most: int | None = _MAX_TITLES) -> Phrase:
-    """Each with its title, if the book prints that and there are at `most` so many."""
+    """Each with its title, if the book prints that and there are at `most` so many. With no limit, all have theirs."""
     voice, numbers = scope.voice, scope.numbers
     by_number = {numbers[name]: name for name in reversed([*names]) if name in numbers}
     found: list[Phrase] = []
     for number in sorted(by_number, key=printed_order):
         name, link = by_number[number], (rule_link(number),)
-        is_titled = name in scope.shared.titled and len(by_number) <= (most or len(by_number))
+        is_titled = not most or (name in scope.shared.titled and len(by_number) <= most)
         title = words.capitalised(_title(scope, name)) if is_titled else ""
         found.append(voice.stock("cited", "{title} ({number})", title=title, number=link) if title else link)
     return voice.listed(found)

@@ -77,9 +77,17 @@ class Shared:
     voice: Voice = ENGLISH
     columns: Mapping[str, ex.Attribute] = field(factory=dict)  # of profiles, by the names of their tables
     titled: frozenset[str] = frozenset()  # what has its name printed as a heading
+    unprinted: frozenset[str] = frozenset()  # the bookkeeping
     reworded: Set[str] = frozenset()  # the rules whose `says` still holds
     unlinked: frozenset[str] = frozenset()  # the values and facts that have no sentence for a reference to lead to
     told_in_place: frozenset[str] = frozenset()  # the facts whose answers are listed where they are asked
+
+    @cached_property
+    def changed(self) -> frozenset[str]:
+        """The attributes that rules change or spend."""
+        declared = [*self.ruleset.events.values(), *self.ruleset.tracks.values()]
+        spent = (cost.purse.name for action in self.ruleset.actions for cost in action.costs)
+        return frozenset((*(each.attribute.name for each in find(declared, st.Change)), *spent))
 
     @cached_property
     def offered(self) -> frozenset[str]:

@@ -15,6 +15,7 @@ import hashlib
 import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 
 from attrs import Factory, define, evolve
 
@@ -61,14 +62,30 @@ def wordings(ruleset: rs.Ruleset) -> Iterator[tuple[Sequence[rs.Entry], Notes]]:
     yield from ((declarations(ruleset, part.names), part.notes) for part in parts)
 
 
+def _reworded(ruleset: rs.Ruleset) -> set[str]:
+    holding = (entries for entries, notes in wordings(ruleset) if holds(ruleset, entries, notes))
+    return {getattr(each, "name", "") for entries in holding for each in entries}
+
+
+def unprinted(ruleset: rs.Ruleset) -> frozenset[str]:
+    """The bookkeeping that the book can do without."""
+    return bookkeeping.unprinted(ruleset, partial(_reworded, ruleset))
+
+
 def warnings(ruleset: rs.Ruleset) -> Iterator[Diagnostic]:
     """A rule's own `says` need not be tied, since the first release had no stamps: `check` points those out."""
+    yield from bookkeeping.warnings(ruleset, partial(_reworded, ruleset))
+    inherited = {
+        notes.says_at for base in ruleset.bases for entries, notes in wordings(base) if holds(base, entries, notes)
+    }
     for entries, notes in wordings(ruleset):
         assert notes.says_at
         names = listed([f"`{getattr(each, 'name', '')}`" for each in entries])
         if not holds(ruleset, entries, notes):
             message = f"These words were written for another meaning of {names}, so the book has its own instead."
             hint = "Make them true again, delete the `tied` line below them, and run `ruledsl tie`."
+            if notes.says_at in inherited:
+                hint = "They still fit the base. For words of your own, `replace` the rule or the passage."
             yield Diagnostic("outdated-wording", message, notes.says_at, hint, severity="warning")
         elif not notes.tied and notes is not getattr(entries[0], "notes", None):
             yield untied(notes)

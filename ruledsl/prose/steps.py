@@ -8,7 +8,7 @@ from typing import assert_never
 
 from attrs import evolve
 
-from ruledsl.english import with_article
+from ruledsl.english import listed, with_article
 from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
@@ -124,6 +124,13 @@ def either_way(scope: Scope, body: st.Body) -> Draft | None:
         return None
     test, other = inline(scope.test(node.condition)), scope.assuming(ex.negation(node.condition))
     first, second = inline_body(scope.assuming(node.condition), node.then), inline_body(other, node.otherwise)
+    match node.then[0], node.otherwise[0]:
+        case st.Change(value=ex.Constant(value=True)) as on, st.Change() as off if off == evolve(
+            on, value=ex.Constant(ty.YES_NO, False)
+        ):
+            state = attributes.flag(scope, changes.subject(scope, on.subject), on.attribute)
+            if state.verb == "is" and state.subject.referent and not on.duration and test:
+                return say("{} becomes {} if {}, and otherwise ceases to be", state.lead, state.rest, test)
     draft = say("{} if {}, and otherwise {}", first, test, second) if test and first and second else None
     return draft if draft and length(draft) <= _MAX_INLINE_WORDS else None
 
@@ -355,6 +362,8 @@ def _let(scope: Scope, node: st.Let) -> tuple[list[Line], Scope]:
 
 
 def _if(scope: Scope, node: st.If) -> list[Line]:
+    if outcomes := _by_result(scope, node):
+        return [outcomes]
     if rows := _if_chain_rows(scope, node):
         return [Line(("apply the first row that fits",), rows=((("if",), ("then",)), *rows))]
     condition, inner = scope.test(node.condition), scope.assuming(node.condition)
@@ -368,9 +377,29 @@ def _if(scope: Scope, node: st.If) -> list[Line]:
     scope = scope.assuming(ex.negation(node.condition))
     if len(node.otherwise) == 1 and isinstance(node.otherwise[0], st.If):
         first, *rest = _if(scope, node.otherwise[0])
-        is_exclusive = _are_exclusive(node.condition, node.otherwise[0].condition) and not first.items
-        return [*lines, first if is_exclusive else prefixed(("otherwise, ",), first), *rest]
+        return [*lines, prefixed(("otherwise, ",), first), *rest]
     return [*lines, with_lead(scope, ("otherwise",), node.otherwise, is_nested=True)] if node.otherwise else lines
+
+
+def _by_result(scope: Scope, node: st.If) -> Line | None:
+    """A list, for a chain of tests of which member one result is."""
+    chain = [node]
+    while len(chain[-1].otherwise) == 1 and isinstance(following := chain[-1].otherwise[0], st.If):
+        chain.append(following)
+    tests = [each.condition for each in chain if isinstance(each.condition, ex.Compare)]
+    if len(chain) < 2 or not _are_exclusive(*(each.condition for each in chain)):
+        return None
+    if not isinstance(type := tests[0].left.type, ty.Enumeration):
+        return None
+    named = [str(each.right.value) for each in tests if isinstance(each.right, ex.Constant)]
+    branches = [([name], each.then) for name, each in zip(named, chain, strict=True)]
+    branches += [([e for e in type.members if e not in named], chain[-1].otherwise)] if chain[-1].otherwise else []
+    labels = [(Emphasis((listed(names, "or"),)), ":", PronounBarrier()) for names, _ in branches if names]
+    items = tuple(
+        (with_lead(scope, label, body, link=" ", is_branch=True),)
+        for label, (_, body) in zip(labels, branches, strict=False)
+    )
+    return Line(say("apply {}", scope.noun(tests[0].left)), items)
 
 
 def _are_exclusive(*tests: ex.Expression) -> bool:

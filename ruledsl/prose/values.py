@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fractions import Fraction
 
+from attrs import evolve
+
 from ruledsl.model import cases as cs
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
@@ -12,7 +14,7 @@ from ruledsl.model.constants import number_of
 from ruledsl.model.ruleset import Fact, Table, Value
 from ruledsl.prose import amounts, bans, conditions, nouns, profiles, sums, words
 from ruledsl.prose.clauses import Clause, clause, denial, inline, stated
-from ruledsl.prose.draft import Cite, Draft, Line, Noun, prefixed, say, series
+from ruledsl.prose.draft import Cite, Draft, Line, Noun, Referent, prefixed, say, series
 from ruledsl.prose.scope import Scope, introduced, unwrapped
 from ruledsl.prose.text import Numeral
 
@@ -45,19 +47,28 @@ def value(scope: Scope, declared: Value, modifiers: Sequence[Line] | None = None
         return [*_listed(scope, declared, table), *(modifiers or ())]
     listed = sums.extreme_of_list(scope, _noun(scope, declared), default)
     lines = [prefixed(say(lead), listed or _setting(scope, declared, default))]
+    lines = [_with_final_it(lines[0])] if declared.owner else lines
     if lead and modifiers is not None:
-        start = clause(
-            _noun(scope, declared),
-            "starts",
-            "at {}" if number_of(default) is not None else "as {}",
-            scope.noun(default),
-        )
+        start = clause(_noun(scope, declared), "is", "normally {}", scope.noun(default))
+        operators = {each.outcome.operator for each in declared.cases if isinstance(each.outcome, cs.Adjust)}
+        if number_of(default) == 0 and operators <= {"+=", "-="}:
+            start = Clause(Noun(say("work out {} by these modifiers", _noun(scope, declared))))
         lines = [listed or Line(start.words), *modifiers]
     type = ty.present(declared.type)
     is_bounded = isinstance(type, ty.Number) and type != type.unbounded and (bool(type.facings) or not type.wraps)
     if is_bounded and (lead or not isinstance(unwrapped(default), ex.Constant)):
         lines.append(Line(say("the final figure is always {}", amounts.described(scope, type))))
     return lines
+
+
+def _with_final_it(line: Line) -> Line:
+    """`a port's ships are all the ships in it`, where no other one thing is named."""
+    things = [each for each in line.opening if isinstance(each, Referent) and each.form != "plural"]
+    last = line.opening[-1]
+    if len(things) != 2 or not isinstance(last, Referent) or last.thing != things[0].thing or last.possessive:
+        return line
+    is_clear = last.thing.pronoun == "it" and any(getattr(each, "form", "") == "plural" for each in line.opening)
+    return evolve(line, opening=(*line.opening[:-1], "it")) if is_clear else line
 
 
 def _listed(scope: Scope, declared: Value, table: Table) -> list[Line]:

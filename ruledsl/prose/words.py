@@ -34,7 +34,7 @@ TRANSITIVE = _set(
 _PARTICLES = _set("in out up down back off away ahead forward on over")
 _MASS = _set(
     "fire cover aim ground damage fatigue fuel ammunition stress heat smoke information contact sight speed course "
-    "combat armour terrain infantry cavalry artillery morale strength movement"
+    "combat armour terrain infantry cavalry artillery morale strength movement firepower glory"
 )
 _PARTICIPLES = _set(
     "been broken shaken hidden taken given seen known shown thrown drawn blown frozen fallen chosen beaten stricken "

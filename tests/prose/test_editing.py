@@ -120,8 +120,9 @@ def test_a_change_to_a_value_behind_a_wording_is_noticed(tied):
     assert "close by" in checked(rules)[0]
     changed = rules.replace('reach = 2"', 'reach = 20"')
     assert checked(changed)[1] == ["outdated-wording"] and "close by" not in checked(changed)[0]
-    game = resolver(changed).Game(seed=0)
-    (reason,) = game.lay_mine(game.add("ship", position=(0, 0)), (99, 0)).reasons
+    rules = resolver(changed)
+    game = rules.Game(seed=0)
+    (reason,) = game.lay_mine(game.add(rules.Ship("hero", position=(0, 0))), (99, 0)).reasons
     assert "20″" in reason.text
 
 
@@ -143,7 +144,7 @@ def test_tie_adds_one_line_and_keeps_how_the_file_is_saved(command):
 
 def test_a_stamp_is_a_file_format():
     """This one is in the docs, as users' are in their files."""
-    assert checked('action shoot (gap: length)\npassage "S": shoot\n  says "Anyone may."\n  tied "e7f115"\n')[1] == []
+    assert checked('action shoot (gap: length)\npassage "S": shoot\n  says "Anyone may."\n  tied "5b2ee3"\n')[1] == []
 
 
 def test_bookkeeping_is_left_out():

@@ -57,7 +57,7 @@ def passages(text):
     lines = visible(compiled(dedent(text)).markdown.partition('<a id="conventions">')[0])
     found = {}
     for line in lines:
-        if line[0].isdigit() and "." in line[:3] and line[2:3].isdigit():
+        if line[:1].isdigit() and "." in line[:3] and line[2:3].isdigit():
             found[number := line.split()[0]] = ""
         if found:
             found[number] += f"{line}\n"
@@ -138,7 +138,7 @@ def test_a_value_used_once_is_spelled_out_and_one_used_twice_is_defined():
 def test_a_refusal_cites_the_number_that_the_book_prints():
     rules = resolver(MINES)
     game = rules.Game(seed=0)
-    ship = game.add("ship", position=(0, 0))
+    ship = game.add(rules.Ship("hero", position=(0, 0)))
     (reason,) = game.lay_mine(ship, (9, 0)).reasons
     assert (reason.rule, reason.number) == ("long drop", "2.1")
 

@@ -110,7 +110,11 @@ class Story:
                 is_in_vain = event.advances and not any(each["step"] in ("change", "told") for each in following)
                 return is_outcome(event) or is_in_vain or (bool(event.notes.says) and self._is_success(at))
             case "change":
-                return bool(self.cast.changed(step)) and not journeys.is_told_by_route(self.cast, step)
+                attribute = self.cast.changed(step)
+                is_printed = attribute is not None and self.cast.scope.shared.unprinted.isdisjoint(
+                    (attribute.name, attribute.owner)
+                )
+                return is_printed and not journeys.is_told_by_route(self.cast, step)
             case "clock":
                 is_evident = self.steps[0].get("event") == END_TURN and step.keys() == {"step", "turn"}
                 return not is_evident and all(each["step"] != "clock" for each in self.steps[at + 1 :])

@@ -22,6 +22,7 @@ from ruledsl.prose.parts import consequences, kinds, modifiers, openings, requir
 from ruledsl.prose.parts.carrying import Carrying
 from ruledsl.prose.parts.consequences import Consequence
 from ruledsl.prose.plan.folding import has_prose
+from ruledsl.prose.plan.implied import unmade_changes, untold_steps
 from ruledsl.prose.plan.nodes import Member, Overview, Part, Passage, Procedure
 from ruledsl.prose.plan.uses import own_nodes
 from ruledsl.prose.printed import passage_number
@@ -128,14 +129,7 @@ class Drafter:
                 self._state(*(name for each in own for name in self.carrying.spelled_in(each)))
                 self._add(kinds.kind(self.scope, member, spelling.unprinted, [ruleset.values[e.name] for e in own]))
             case Procedure():
-                action = ruleset.events[member.action.name]
-                if action is self._subject:
-                    self._add(
-                        steps.procedure(steps.with_roll_count(self._context, action.body), action.body), continues=True
-                    )
-                elif action.body:
-                    self._add(actions.consequence(self.scope, action))
-                self._state(action.name)
+                self._procedure(ruleset.events[member.action.name])
             case rs.Event(is_action=True):
                 self._action(ruleset.events[member.name], part, is_head=is_head)
             case rs.Event():
@@ -151,6 +145,14 @@ class Drafter:
             case _:
                 self._drafted.segments.append(Segment(entry=member))
 
+    def _procedure(self, action: rs.Event) -> None:
+        if action is self._subject:
+            body = untold_steps(action, self.scope.ruleset) or action.body * self._is_resuming
+            self._add(steps.procedure(steps.with_roll_count(self._context, body), body), continues=True)
+        elif action.body:
+            self._add(actions.consequence(self.scope, action))
+        self._state(action.name)
+
     def _carried(self, subject: str, part: Part, cases: Sequence[cs.Case]) -> Iterator[cs.Case]:
         """The plain conditions or modifiers of `subject` that have no letter of their own in its passage."""
         for case in modifiers.in_order(cases):
@@ -164,6 +166,9 @@ class Drafter:
         needs = [need for case in cases for need in requirements.needs(case) if not requirements.is_met(scope, need)]
         lines = openings.opening(scope, action, needs)
         lines += [Line(("as things stand, this is never allowed",))] * any(not requirements.needs(e) for e in cases)
+        for each in unmade_changes(action, self.scope.ruleset):
+            kept = scope.noun(ex.Read(each.type, action.parameters[0].variable, each))
+            lines.append(Line(say("this does not itself change {}", kept)))
         self._add([*lines, *actions.openness(action)], continues=is_head)
 
     def _event(self, event: rs.Event, part: Part, *, is_head: bool) -> None:

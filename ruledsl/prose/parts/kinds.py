@@ -1,6 +1,8 @@
 """Introduces the pieces: one paragraph that names them all, and for each kind a few sentences on what it has.
 
-A ship has a crew (0 to 9) and shots left (2; reset each turn). It is afloat or sunk, in that order. It may be ablaze.
+A ship has up to 9 crew and 2 shots each turn. Its status goes from afloat to holed to sunk. It may be ablaze.
+
+A convention says how a piece starts where these sentences do not. No number goes below 0 unless they say so.
 """
 
 from __future__ import annotations
@@ -8,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import chain, groupby, repeat
 
-from attrs import evolve
+from attrs import evolve, frozen
 
 from ruledsl.english import with_article
 from ruledsl.model import expressions as ex
@@ -16,11 +18,14 @@ from ruledsl.model import ruleset as rs
 from ruledsl.model import types as ty
 from ruledsl.model.constants import number_of
 from ruledsl.prose import amounts, armies, attributes, comparisons, periods, pieces, values, words
-from ruledsl.prose.clauses import Clause, clause
-from ruledsl.prose.draft import Draft, Entity, Form, Line, Noun, Referent, joined, length, say, series
+from ruledsl.prose.clauses import Clause, chained, clause
+from ruledsl.prose.draft import Draft, Entity, Form, Line, Noun, Referent, joined, length, owned, say, series
 from ruledsl.prose.printed import inherited_defaults, own_attributes
 from ruledsl.prose.scope import Scope, mention
 from ruledsl.prose.text import Emphasis
+
+_MAX_STATES = 5  # that are listed in a sentence of their own
+_STORES = ("pool", "treasury", "purse", "stock", "supply", "reserve")  # these are "of" their unit
 
 
 def overview(scope: Scope, unprinted: frozenset[str]) -> list[Line]:
@@ -33,17 +38,15 @@ def overview(scope: Scope, unprinted: frozenset[str]) -> list[Line]:
         below = [each for each in kinds if each.parent == parent.name]
         yield from (line for each in below for line in groups(each))
         if below:
-            names = Noun(series([_several(scope, each.name) for each in below]), plural=True)
-            is_one = not below[1:] and names.words == (below[0].name,) and not words.is_plural(below[0].name)
+            names = [_several(scope, each.name) for each in below]
+            subject = Noun(series(names), plural=names != [below[0].name] or words.is_plural(names[0]))
             group = Emphasis((_several(scope, parent.name),))
-            yield Line(
-                clause(evolve(names, plural=not is_one), "is", "{}{}", "also " * (not parent.abstract), group).words
-            )
+            yield Line(clause(subject, "is", "{}{}", "also " * (not parent.abstract), group).words)
 
     roots = {each.name: list(groups(each)) for each in kinds if not each.parent}
     lines = [line for own in roots.values() for line in own]
     if alone := [_several(scope, name) for name, own in roots.items() if not own]:
-        lines.append(Line(say("there are also {}" if lines else "the pieces are {}", series(alone))))
+        lines.append(Line(say("there are also {}" if lines else "the game is played with {}", series(alone))))
     return lines
 
 
@@ -58,29 +61,46 @@ def kind(scope: Scope, node: rs.Kind, unprinted: frozenset[str], derived: Sequen
     thing = scope.thing(variable)
     if node.unit_type and words.is_plural(node.name) and not derived:
         thing = evolve(thing, kind=None, plural=True)
-    piece = mention(thing)
     own = [each for each in own_attributes(node) if each.name not in unprinted]
-    drafts = [*_possessions(scope, piece, own), *_states(scope, piece, own), *_options(scope, piece, own)]
+    profile = _Profile(scope, mention(thing), own)
     inherited = inherited_defaults(node, scope.ruleset)
-    for each in node.attributes:
-        if each.name in inherited and each.default and each.default != inherited[each.name] and not each.is_counter:
-            drafts.append(say("at first, {}", comparisons.state(scope, piece, each, each.default).words))
-    lines = [*map(Line, drafts), *(line for each in derived for line in values.value(scope, each))]
+    changed = [
+        e for e in node.attributes if e.name in inherited and e.default != inherited[e.name] and not e.is_counter
+    ]
+    drafts = [
+        *profile.possessions(),
+        *profile.starts(changed),
+        *profile.states(),
+        *profile.options(),
+        *profile.resets(),
+    ]
+    lines = [*map(Line, drafts), *(line for each in derived for line in _defined(scope, each))]
     return [*_introduced_once(thing, lines), *armies.unit_type(scope, node), *pieces.ordering(scope, node)]
 
 
+def _defined(scope: Scope, derived: rs.Value) -> list[Line]:
+    """With emphasis on the term."""
+    first, *rest = values.value(scope, derived)
+    name = derived.own_name
+    if name not in first.opening:
+        return [first, *rest]
+    at = first.opening.index(name)
+    return [evolve(first, opening=(*first.opening[:at], Emphasis((name,)), *first.opening[at + 1 :])), *rest]
+
+
 def _introduced_once(thing: Entity, lines: Sequence[Line]) -> Iterator[Line]:
+    """Each sentence is about the piece, whatever the one before has named."""
     forms: Iterator[Form] = chain(["a"], repeat("the"))
-    for line in lines:
-        tokens = (
+    for at, line in enumerate(lines):
+        tokens = [
             evolve(e, form=next(forms)) if isinstance(e, Referent) and e.thing == thing else e for e in line.opening
-        )
-        yield evolve(line, opening=tuple(tokens))
+        ]
+        yield evolve(line, opening=(*tokens, *[Referent(thing, "resumed")] * (at < len(lines) - 1)))
 
 
 def _is_state(attribute: ex.Attribute) -> bool:
     type = attribute.type
-    if not isinstance(type, ty.Enumeration) or len(type.members) > 5:
+    if not isinstance(type, ty.Enumeration) or len(type.members) > _MAX_STATES:
         return False
     return bool(attributes.template(attribute) or attribute.default) or attributes.is_state(attribute, type.members)
 
@@ -91,150 +111,173 @@ def _is_option(attribute: ex.Attribute) -> bool:
     return is_optional and attribute.default is not None and not attribute.default.value
 
 
-def _possessions(scope: Scope, piece: Noun, own: Sequence[ex.Attribute]) -> Iterator[Draft]:
-    had = [each for each in own if not (_is_state(each) or _is_option(each) or each.type == ty.YES_NO)]
-    if had:
-        yield clause(piece, "has", "{}", series([_named(scope, each) for each in had])).words
+def _is_count(scope: Scope, attribute: ex.Attribute) -> bool:
+    """Whether its name is that of the things that it counts."""
+    unit = amounts.unit_of(attribute.type)
+    return words.is_plural(attribute.name) and (not unit or attribute.name.startswith(scope.plural(unit)))
 
 
-def _named(scope: Scope, attribute: ex.Attribute) -> Draft:
-    is_tally = " " in attribute.name and words.is_participle(attribute.name.split()[-1])
-    name = f"{attribute.name} rating" if attribute.trait_of else attribute.name
-    type = ty.present(attribute.type)
-    if isinstance(type, ty.Several) and type.repeats and name == scope.kind_noun(type.item, many=True):
-        return say("any number of {}{}", name, _details(scope, attribute))
-    is_number = isinstance(type, ty.Number) and not (type.wraps or type.facings)
-    details = _number(scope, attribute) if is_number else _details(scope, attribute, _values(scope, attribute))
-    return say("{}{}", name if is_tally else words.indefinite(name), details)
+def _is_refilled(scope: Scope, attribute: ex.Attribute) -> bool:
+    type = attribute.type
+    is_full = isinstance(type, ty.Number) and type.low == 0 and number_of(attribute.default) == type.high != 0
+    return is_full and bool(attribute.reset and attribute.default) and _is_count(scope, attribute)
 
 
-def _details(scope: Scope, attribute: ex.Attribute, possible: Draft = (), *, is_first: bool = False) -> Draft:
-    """In brackets: its possible values, what it starts at unless that `is_first` of them, and when it is reset."""
-    details, default = [possible] if possible else [], attribute.default
-    type = ty.present(attribute.type)
-    details += [("may be a fraction",)] * (
-        isinstance(type, ty.Number) and not (type.whole or type.unit or type.percent)
-    )
-    details += [("may be none",)] * (isinstance(attribute.type, ty.Maybe) and not _is_option(attribute))
-    start = amounts.cell(scope, default) if default and not (_is_option(attribute) or is_first) else ()
-    period = periods.noun(scope.ruleset.clock, attribute.reset) if attribute.reset else ""
-    if period:
-        details.append(say("reset to {} each {}", start, period) if start else (f"reset each {period}",))
-    elif start:
-        details.append(say("{} at first", start))
-    return say(" ({})", joined(details, "; ")) if details else ()
+def _is_tally(attribute: ex.Attribute) -> bool:
+    type = attribute.type
+    is_open = isinstance(type, ty.Number) and type.low == 0 and type.high is None and (type.whole or bool(type.unit))
+    return is_open and number_of(attribute.default) == 0 and bool(attribute.reset)
 
 
-def _number(scope: Scope, attribute: ex.Attribute) -> Draft:
-    """No amount goes below 0 unless this says so."""
-    type, start = ty.present(attribute.type), number_of(attribute.default)
-    assert isinstance(type, ty.Number)
-    low, high = (None if end is None else amounts.typed_numeral(scope, end, type) for end in (type.low, type.high))
-    if high and type.low == 0 and start == type.high and attribute.reset:
-        return say(" (refilled to {} each {})", high, periods.noun(scope.ruleset.clock, attribute.reset))
-    if low and high:
-        is_symbol = type.percent or type.unit in (ty.LENGTH, ty.ANGLE)
-        possible = say("{}–{}", low if is_symbol else amounts.quantity(scope, low.figures, None), high)
-        return _details(scope, attribute, say("{} to {}", low, high) if low.value < 0 else possible)
-    if type.low != 0:
-        return _details(scope, attribute, amounts.described(scope, type) if low or high else ("may be negative",))
-    is_shown = not type.unit or start is not None or type.unit in attribute.name or type.unit == ty.LENGTH
-    unit = () if is_shown else (f"in {amounts.unit_name(scope, type.unit or '')}",)
-    return _details(scope, attribute, unit, is_first=start == 0 and bool(attribute.reset))
+@frozen
+class _Profile:
+    """The attributes that one kind declares."""
 
+    scope: Scope
+    piece: Noun
+    own: Sequence[ex.Attribute]
 
-def _values(scope: Scope, attribute: ex.Attribute) -> Draft:
-    """Nothing, if its name says as much."""
-    type = ty.present(attribute.type)
-    is_listed = isinstance(type, ty.Enumeration) and (type.name == "side" or amounts.is_named_only(scope, type))
-    is_named = (is_listed or isinstance(type, ty.Piece | ty.Space)) and attribute.name.endswith(scope.kind_noun(type))
-    if (
-        is_named
-        or type in (ty.Base(), ty.Shape())
-        or attributes.is_place(attribute)
-        or (type == ty.A_DIRECTION and attribute.name == "facing")
-    ):
-        return ()
-    return amounts.described(scope, type, order=True)
+    def _period(self, attribute: ex.Attribute) -> str:
+        return periods.noun(self.scope.ruleset.clock, attribute.reset or "")
 
+    def possessions(self) -> Iterator[Draft]:
+        had = [e for e in self.own if not (_is_state(e) or _is_option(e) or _is_tally(e) or e.type == ty.YES_NO)]
+        wholes = [e for e in had if isinstance(e.type, ty.Piece) and not e.notes.says and attributes.template(e)]
+        found = [attributes.present(self.scope, self.piece, each, holds=True) for each in wholes]
+        if named := [self._named(each) for each in had if each not in wholes]:
+            found.append(clause(self.piece, "has", "{}", series(named)))
+        yield from [chained(found)] if found else ()
 
-def _states(scope: Scope, piece: Noun, own: Sequence[ex.Attribute]) -> Iterator[Draft]:
-    for each in own:
-        if each.type == ty.YES_NO and not _is_option(each):
-            flag = attributes.flag(scope, piece, each)
-            reset = _details(scope, each, is_first=True)
-            if each.default and flag.complement:
-                period = f" each {periods.noun(scope.ruleset.clock, each.reset)}" if each.reset else ""
-                yield clause(piece, "starts", "{}{}", period.lstrip() + " " * bool(period), flag.rest).words
-                continue
-            yield (
-                say("at first, {}{}", flag.words, reset)
-                if each.default
-                else _may(piece, [(flag, reset)], "may or may not")
+    def _named(self, attribute: ex.Attribute) -> Draft:
+        scope, type = self.scope, ty.present(attribute.type)
+        name = f"{attribute.name} rating" if attribute.trait_of else attribute.name
+        or_none = ", or none" * (isinstance(attribute.type, ty.Maybe) and not _is_option(attribute))
+        if isinstance(type, ty.Number) and not (type.wraps or type.facings):
+            is_fractional = not (type.whole or type.unit or type.percent)
+            return say("{}{}{}", self._number(attribute, type, name), " (with fractions)" * is_fractional, or_none)
+        if isinstance(type, ty.Several) and type.repeats and name == scope.kind_noun(type.item, many=True):
+            return (f"any number of {name}",)
+        is_listed = isinstance(type, ty.Enumeration) and (type.name == "side" or amounts.is_named_only(scope, type))
+        is_named = (is_listed or isinstance(type, ty.Piece | ty.Space)) and name.endswith(scope.kind_noun(type))
+        is_plain = type in (ty.Base(), ty.Shape()) or (type == ty.A_DIRECTION and name == "facing")
+        if is_named or is_plain or attributes.is_place(attribute):
+            return (words.indefinite(name), or_none)
+        return say("{} ({}{})", words.indefinite(name), amounts.described(scope, type, order=True), or_none)
+
+    def _number(self, attribute: ex.Attribute, type: ty.Number, name: str) -> Draft:
+        scope = self.scope
+        low, high = (None if end is None else amounts.typed_numeral(scope, end, type) for end in (type.low, type.high))
+        if high and _is_refilled(scope, attribute):
+            things = (
+                say("{}", high) if type.unit else say("{} {}", high, words.one_of(name) if type.high == 1 else name)
             )
-        elif _is_state(each):
-            type = each.type
-            assert isinstance(type, ty.Enumeration)
-            is_first = bool(each.default) and each.default == ex.Constant(type, type.members[0])
-            if attributes.template(each) or (attributes.is_state(each, type.members) and not type.ordered):
+            return say("{} each {}", things, self._period(attribute))
+        if _is_count(scope, attribute) and not type.unit and low and (high or type.low):
+            amount = say("up to {}", high) if high and type.low == 0 else amounts.described(scope, type)
+            return say("{} {}", amount, name)
+        one = (
+            name
+            if words.is_plural(name)
+            else words.indefinite(name)
+            if words.is_mass(name) and not (low and high)
+            else with_article(name)
+        )
+        if low and high:
+            return say("{} {}", one, amounts.described(scope, type))
+        if high or type.low:
+            return say("{} of {}", one, amounts.described(scope, type))
+        unit = amounts.unit_name(scope, type.unit) if type.unit not in (None, ty.LENGTH) else ""
+        counted = f" {'of' if name.split()[-1] in _STORES else 'in'} {unit}" if unit and unit not in name else ""
+        return (f"{one}{counted}{' that may be negative' * (low is None)}",)
+
+    def starts(self, inherited: Sequence[ex.Attribute]) -> Iterator[Draft]:
+        """Of what is not at its lowest, and is told nowhere else."""
+        own = (each for each in self.own if not (each.reset or _is_state(each) or _is_option(each)))
+        told = [
+            *(
+                each
+                for each in own
+                if each.default and each.default.value != getattr(ty.present(each.type), "low", None)
+            ),
+            *inherited,
+        ]
+        for is_changed, run in groupby(told, lambda each: each.name in self.scope.shared.changed):
+            found = [self._start(each, each.default) for each in run if each.default]
+            yield say("{}, {}", "at first" if is_changed else "normally", chained(found))
+
+    def _start(self, attribute: ex.Attribute, start: ex.Constant) -> Clause:
+        if (number := number_of(start)) is None or not _is_count(self.scope, attribute) or attribute.notes.says:
+            return comparisons.state(self.scope, self.piece, attribute, start)
+        name = words.one_of(attribute.name) if number == 1 else attribute.name
+        return clause(self.piece, "has", "{} {}", amounts.quantity(self.scope, amounts.digits(number), None), name)
+
+    def states(self) -> Iterator[Draft]:
+        scope, piece = self.scope, self.piece
+        for each in self.own:
+            if each.type == ty.YES_NO and not each.default:
+                yield self._may([attributes.flag(scope, piece, each)], "may or may not")
+            if not (isinstance(type := each.type, ty.Enumeration) and _is_state(each)):
+                continue
+            if type.ordered:
+                is_odd = any(member.split()[0] in words.PREPOSITIONS for member in type.members)
+                members = [Emphasis((member,)) if is_odd else member for member in type.members]
+                state = clause(attributes.noun(scope, piece, each), "goes", "from {}", joined(members, " to "))
+            elif attributes.template(each) or attributes.is_state(each, type.members):
                 state = attributes.in_state(scope, piece, each, type.members)
-            elif any(member.split()[0] in words.PREPOSITIONS for member in type.members):
-                named = [Emphasis((member,)) for member in type.members]
-                state = clause(attributes.noun(scope, piece, each), "is", "{}", series(named, "or"))
             else:
                 state = clause(attributes.noun(scope, piece, each), "is", "{}", series(type.members, "or"))
-            chosen = () if each.default or pieces.depends_on_kind(scope, each) else ("as the players choose",)
+            start = each.default.value if each.default and not each.reset else type.members[0]
+            is_chosen = not (each.default or pieces.depends_on_kind(scope, each))
             yield say(
-                "{}{}{}",
+                "{}{}",
                 state.words,
-                ", in that order" * type.ordered,
-                _details(scope, each, chosen, is_first=is_first),
+                ", as the players choose" if is_chosen else f", and {start} at first" * (start != type.members[0]),
             )
 
+    def options(self) -> Iterator[Draft]:
+        """What it may be, and then what it may have."""
+        options = [self._option(each) for each in self.own if _is_option(each) and not each.reset]
+        options.sort(key=lambda each: (each.verb != "is", each.verb, _is_perfect(each), length(each.rest)))
+        usable = [each for each in options if each.subject == self.piece and each.verb not in ("", "can", "cannot")]
+        yield from (self._may(list(run), "may") for _, run in groupby(usable, lambda each: each.verb == "is"))
+        yield from (say("remember whether {}", each.words) for each in options if each not in usable)
 
-def _options(scope: Scope, piece: Noun, own: Sequence[ex.Attribute]) -> Iterator[Draft]:
-    """What it may be, and then what it may have."""
-    options = [_option(scope, piece, each) for each in own if _is_option(each)]
-    options.sort(
-        key=lambda each: (each[0].verb != "is", each[0].verb, _is_perfect(each[0]), length((*each[0].rest, *each[1])))
-    )
-    usable = [each for each in options if each[0].subject == piece and each[0].verb not in ("", "can", "cannot")]
-    for verb in dict.fromkeys(found.verb if found.verb == "is" else "" for found, _ in usable):
-        yield _may(piece, [each for each in usable if (each[0].verb == "is") == (verb == "is")], "may")
-    for found, details in (each for each in options if each not in usable):
-        yield say("it may come to be that {}{}", found.words, details)
-
-
-def _option(scope: Scope, piece: Noun, attribute: ex.Attribute) -> tuple[Clause, Draft]:
-    type = ty.present(attribute.type)
-    if type == ty.YES_NO:
-        return attributes.flag(scope, piece, attribute), _details(scope, attribute)
-    is_set = isinstance(type, ty.Several) and not type.repeats
-    if is_set and isinstance(item := ty.single(type), ty.Enumeration) and not amounts.is_named_only(scope, item):
-        name = attribute.name if item.members[1:] else words.one_of(attribute.name)
-        return clause(piece, "has", "the {} {}", series(item.members), name), _details(scope, attribute)
-    is_unlisted = isinstance(type, ty.Piece) or (
-        isinstance(type, ty.Enumeration) and amounts.is_named_only(scope, type)
-    )
-    if is_unlisted and attributes.template(attribute):
-        is_evident = attribute.name.endswith((scope.kind_noun(type), *(f" {each}" for each in words.PREPOSITIONS)))
-        called = () if is_evident else (with_article(attribute.name),)
-        return attributes.present(scope, piece, attribute, holds=True), _details(scope, attribute, called)
-    return clause(piece, "has", "{}", _named(scope, attribute)), ()
-
-
-def _may(piece: Noun, options: Sequence[tuple[Clause, Draft]], modal: str) -> Draft:
-    """Neighbours share their verb."""
-    runs = [list(run) for _, run in groupby(options, lambda each: (each[0].verb, _is_perfect(each[0])))]
-    conjunction = "or" if options[0][0].verb == "is" else "and"
-    parts = [
-        series(
-            [say("{}{}", found.rest if at else found.infinitive(), details) for at, (found, details) in enumerate(run)],
-            conjunction,
+    def _option(self, attribute: ex.Attribute) -> Clause:
+        scope, piece, type = self.scope, self.piece, ty.present(attribute.type)
+        if type == ty.YES_NO:
+            return attributes.flag(scope, piece, attribute)
+        is_set = isinstance(type, ty.Several) and not type.repeats
+        if is_set and isinstance(item := ty.single(type), ty.Enumeration) and not amounts.is_named_only(scope, item):
+            name = attribute.name if item.members[1:] else words.one_of(attribute.name)
+            return clause(piece, "has", "the {} {}", series(item.members), name)
+        is_unlisted = isinstance(type, ty.Piece) or (
+            isinstance(type, ty.Enumeration) and amounts.is_named_only(scope, type)
         )
-        for run in runs
-    ]
-    return say("{} {} {}", piece, modal, series(parts, comma=any(run[1:] for run in runs)))
+        if not (is_unlisted and attributes.template(attribute)):
+            return clause(piece, "has", "{}", self._named(attribute))
+        found = attributes.present(scope, piece, attribute, holds=True)
+        is_evident = attribute.name.endswith((scope.kind_noun(type), *(f" {each}" for each in words.PREPOSITIONS)))
+        return found if is_evident else found.extended(say(" ({})", owned(piece, attribute.name)))
+
+    def _may(self, options: Sequence[Clause], modal: str) -> Draft:
+        """Neighbours share their verb."""
+        runs = [list(run) for _, run in groupby(options, lambda each: (each.verb, _is_perfect(each)))]
+        conjunction = "or" if options[0].verb == "is" else "and"
+        parts = [series([run[0].infinitive(), *(each.rest for each in run[1:])], conjunction) for run in runs]
+        return say("{} {} {}", self.piece, modal, series(parts, comma=any(run[1:] for run in runs)))
+
+    def resets(self) -> Iterator[Draft]:
+        scope, piece = self.scope, self.piece
+        own = [each for each in self.own if each.reset and not _is_refilled(scope, each)]
+        for period in dict.fromkeys(map(self._period, own)):
+            some = [each for each in own if self._period(each) == period]
+            if counted := [attributes.noun(scope, piece, each) for each in some if _is_tally(each)]:
+                yield say("count {} afresh each {}", series(counted), period)
+            if noted := [self._option(each) for each in some if _is_option(each)]:
+                yield say("until the {} ends, note whether {}", period, chained(noted, "or"))
+            others = (each for each in some if not (_is_tally(each) or _is_option(each)))
+            if states := [comparisons.state(scope, piece, each, each.default) for each in others if each.default]:
+                yield say("at the start of each {}, {}", period, chained(states))
 
 
 def _is_perfect(found: Clause) -> bool:

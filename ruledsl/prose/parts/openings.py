@@ -117,6 +117,9 @@ def _purse(cost: Cost) -> object:
 def _payment(scope: Scope, action: Event, costs: Sequence[Cost]) -> Line:
     has_actor = bool(action.parameters) and events.is_actor(action.parameters[0])
     payer = scope.names[action.parameters[0].name] if has_actor else Noun(("the player",))
+    if len(costs) == 1 and amounts.unit_of(costs[0].purse.type) == ty.LENGTH:
+        amount = scope.noun(costs[0].amount)
+        return Line(say("deduct {}{} from {}", amount, "," * amount.heavy, actions.purse(scope, costs[0])))
     paid = [
         evolve(scope.noun(each.amount), heavy=sums.is_compound(each.amount))
         if has_actor and _is_evident(scope, action, each)

@@ -12,7 +12,7 @@ from ruledsl.model import ruleset as rs
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
 from ruledsl.model.walk import find, rewritten, walk
-from ruledsl.prose import bookkeeping
+from ruledsl.prose import bookkeeping, stamps
 from ruledsl.prose.plan.folding import Folding
 from ruledsl.prose.plan.nodes import Member, Plan
 from ruledsl.prose.plan.uses import own_nodes
@@ -94,7 +94,7 @@ def spelling(plan: Plan, folding: Folding) -> Spelling:
             and all(_fits(declared, meaning, each, _names(folding, users)) for each in hosts)
         ):
             meanings[declared.name] = meaning
-    return Spelling(ruleset, meanings, bookkeeping.unprinted(ruleset))
+    return Spelling(ruleset, meanings, stamps.unprinted(ruleset))
 
 
 def _uses(root: object, meanings: Mapping[str, object]) -> Iterator[ex.Consult | st.Raise]:

@@ -18,9 +18,11 @@ from ruledsl.model import expressions as ex
 from ruledsl.model import ruleset as rs
 from ruledsl.model import types as ty
 from ruledsl.model.walk import walk
+from ruledsl.prose.attributes import is_allegiance, is_place
 from ruledsl.prose.plan.folding import Folding, base_reactions, cases_like, has_prose, is_silencer
+from ruledsl.prose.plan.implied import untold_steps
 from ruledsl.prose.plan.nodes import Member, Overview, Procedure
-from ruledsl.prose.printed import adds_attributes, way_costing
+from ruledsl.prose.printed import adds_attributes, own_attributes, way_costing
 
 _MAX_LEAD_TESTS = 6  # with more, those of an action's conditions that are not simple get letters
 _MAX_SIMPLE_TESTS = 2
@@ -53,6 +55,7 @@ class Gatherer:
     chapters: Mapping[int, int]
     folding: Folding
     fixed: Mapping[int, Tie | None]
+    moved_from: Mapping[int, int]
     closed: frozenset[int] = frozenset()
     _ties: dict[int, Tie | None] = Factory(dict)
 
@@ -74,8 +77,11 @@ class Gatherer:
         return member
 
     def _is_beside(self, member: Member, other: Member) -> bool:
-        """Whether the passage of `other` is in the chapter where `member` is declared."""
-        return id(other) in self.chapters and self.chapters[id(self.head(other))] == self.chapters[id(member)]
+        """Whether the passage of `other` is in the chapter where `member` is declared, or has been moved from there."""
+        if id(other) not in self.chapters:
+            return False
+        head = self.head(other)
+        return self.chapters[id(member)] in (self.chapters[id(head)], self.moved_from.get(id(head)))
 
     def _may_join(self, member: Member, other: Member) -> bool:
         return id(other) in self.chapters and (
@@ -110,13 +116,17 @@ class Gatherer:
         if first is member or isinstance(member, rs.Profile):
             return None
         is_measure = isinstance(member, rs.Glossary) and isinstance(member.subject, str)
-        if isinstance(member, rs.Kind) and isinstance(first, Overview) and self._adds_nothing(member):
+        if isinstance(member, rs.Kind) and isinstance(first, Overview) and self._adds_little(member):
             return Tie(first, True)
         return Tie(first, is_measure, Stage.PROCEDURE if isinstance(member, rs.Kind | rs.Roster) else Stage.DEFINITION)
 
-    def _adds_nothing(self, kind: rs.Kind) -> bool:
+    def _adds_little(self, kind: rs.Kind) -> bool:
         derives = any(each.owner == kind.name for each in self.ruleset.values.values())
-        return not (derives or adds_attributes(kind, self.ruleset))
+        own = own_attributes(kind)
+        is_evident = (
+            bool(own) and all(not e.default and (is_place(e) or is_allegiance(e)) for e in own) and not has_prose(kind)
+        )
+        return not derives and (is_evident or not adds_attributes(kind, self.ruleset))
 
     def _event(self, event: rs.Event) -> Tie | None:
         users = [each for each in self.folding.users.get(event.name, ()) if id(each) in self.chapters]
@@ -237,7 +247,9 @@ class Gatherer:
         rules = (self.ruleset.rules[name] for name in names if name in self.ruleset.rules)
         ties = (self.tie(each) for each in rules if not any(isinstance(e.case.outcome, cs.React) for e in each.clauses))
         reactions = [self.ruleset.rules.get(each.rule) for each in base_reactions(action)]
-        is_active = action.body or (len(reactions) == 1 and reactions[0] and self._is_procedure(reactions[0], action))
+        is_active = untold_steps(action, self.ruleset) or (
+            len(reactions) == 1 and reactions[0] and self._is_procedure(reactions[0], action)
+        )
         return bool(is_active) and any(tie and tie.parent is action and not tie.is_fused for tie in ties)
 
     def _is_procedure(self, rule: rs.Rule, action: rs.Event) -> bool:

@@ -12,6 +12,7 @@ from itertools import count
 
 from attrs import Factory, define
 
+from ruledsl.diagnostics import Diagnostic
 from ruledsl.model import boards, passages
 from ruledsl.model import ruleset as rs
 from ruledsl.model.armies import ArmyList
@@ -40,6 +41,15 @@ def plan(ruleset: rs.Ruleset, draft: Outline | None = None) -> Plan:
     return Plan(divisions, dict(_numbers(ruleset, divisions)), homes)
 
 
+def warnings(ruleset: rs.Ruleset) -> Iterator[Diagnostic]:
+    """A variant cannot fix a number that its base has given to something else."""
+    fixed = [each for each in ruleset.passages if each.number] if ruleset.bases else []
+    given = {each.title: each.number for each in plan(ruleset).passages} if fixed else {}
+    for each in (each for each in fixed if not given.get(each.title, "").endswith(f".{each.number}")):
+        message = f"The base has given this number to another passage, so “{each.title}” is {given.get(each.title)}."
+        yield Diagnostic("bad-number", message, each.span, "Choose one that the base does not use.", severity="warning")
+
+
 def _ancestors(ruleset: rs.Ruleset, found: dict[int, rs.Ruleset]) -> dict[int, rs.Ruleset]:
     for base in ruleset.bases:
         if id(base) not in found:
@@ -54,6 +64,8 @@ class _Ledger:
     chapters: dict[Hashable, int] = Factory(dict)
     places: dict[Hashable, _Place] = Factory(dict)
     taken: set[_Place] = Factory(set)
+    heads: set[Hashable] = Factory(set)
+    named: set[Hashable] = Factory(set)  # by an author's passage
     arranged: list[passages.Passage] = Factory(list)
 
     def allocate(self, ruleset: rs.Ruleset, draft: Outline) -> tuple[dict[int, int], dict[int, _Place]]:
@@ -68,19 +80,39 @@ class _Ledger:
             seen[identity := _identity(member)] += 1
             keys[id(member)] = identity, seen[identity]
         found: dict[int, _Place] = {}
+        earlier, rearranged = dict(self.places), set[int]()
         for member, tie in draft.in_order:
-            authored = draft.authored.get(id(member))
-            place = None if authored in fresh else self.places.get(keys[id(member)])
-            if place and place[0] in chapters.values():
-                pass
-            elif tie:
-                parent = found[id(tie.parent)]
-                place = parent if tie.is_fused else self._next((*parent[:2], each) for each in count(1))
+            key, authored = keys[id(member)], draft.authored.get(id(member))
+            old = earlier.get(key) if key in earlier and earlier[key][0] in chapters.values() else None
+            parent = found[id(tie.parent)] if tie else None
+            # A variant's own arrangement moves what it names, what it has stopped naming, and what belongs to those.
+            is_moved = (
+                authored in fresh or (key in self.named and not authored) or bool(tie and id(tie.parent) in rearranged)
+            )
+            if old and not is_moved:
+                place = old
+            elif parent and tie:
+                is_lettered = old and old[:2] == parent[:2] and old[2] and old not in found.values()
+                place = (
+                    parent
+                    if tie.is_fused
+                    else old
+                    if old and is_lettered
+                    else self._next((*parent[:2], each) for each in count(1))
+                )
             else:
-                chapter = chapters[draft.chapters[id(member)]]
-                wanted = authored.number if authored else None
-                place = (chapter, wanted, 0) if wanted else self._next((chapter, each, 0) for each in count(1))
-            found[id(member)] = self.places[keys[id(member)]] = place
+                chapter, wanted = chapters[draft.chapters[id(member)]], authored.number if authored else None
+                kept = old if old and key in self.heads and old[0] == chapter else None
+                is_free = wanted and ((chapter, wanted, 0) not in earlier.values() or (chapter, wanted, 0) == kept)
+                place = (
+                    (chapter, wanted, 0)
+                    if wanted and is_free
+                    else kept or self._next((chapter, each, 0) for each in count(1))
+                )
+            rearranged |= {id(member)} if is_moved and old and place != old else set()
+            (self.heads.discard if tie else self.heads.add)(key)
+            (self.named.add if authored else self.named.discard)(key)
+            found[id(member)] = self.places[key] = place
         return chapters, found
 
     def _next(self, candidates: Iterator[_Place]) -> _Place:

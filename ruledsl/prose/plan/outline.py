@@ -11,7 +11,7 @@ from ruledsl.model import ruleset as rs
 from ruledsl.model.cases import Forbid
 from ruledsl.model.examples import Example
 from ruledsl.model.text import Mention, Notes, Remark
-from ruledsl.prose import bookkeeping, stamps
+from ruledsl.prose import stamps
 from ruledsl.prose.plan import uses
 from ruledsl.prose.plan.folding import Folding
 from ruledsl.prose.plan.gathering import Gatherer, Stage, Tie
@@ -34,7 +34,7 @@ class Outline:
 
 def outline(ruleset: rs.Ruleset) -> Outline:
     members, chapters, ranks = _members(ruleset)
-    fixed: dict[int, Tie | None] = {}
+    declared_in, fixed = dict(chapters), dict[int, Tie | None]()
     authored: dict[int, passages.Passage] = {}
     wordings: dict[int, Notes] = {}
     reworded = {name for name, rule in ruleset.rules.items() if stamps.holds(ruleset, [rule], rule.notes)}
@@ -49,16 +49,16 @@ def outline(ruleset: rs.Ruleset) -> Outline:
     named = {name for each in ruleset.entries for name in uses.mentions(each)} | set(uses.users(examples, ruleset))
     named |= {each.name for notes in wordings.values() for each in notes.says or () if isinstance(each, Mention)}
     folding = Folding(ruleset, uses.users(members, ruleset), reworded, named)
-    gatherer = Gatherer(members, chapters, folding, fixed)
+    gatherer = Gatherer(members, chapters, folding, fixed, declared_in)
     if emptied := {*chapters.values()} - {chapters[id(each)] for each in members if not gatherer.tie(each)}:
-        gatherer = Gatherer(members, chapters, folding, fixed, frozenset(emptied))
+        gatherer = Gatherer(members, chapters, folding, fixed, declared_in, frozenset(emptied))
     return Outline(members, list(_in_order(gatherer, ranks)), chapters, authored, wordings, gatherer)
 
 
 def _members(ruleset: rs.Ruleset) -> tuple[list[Member], dict[int, int], dict[int, tuple[int, float]]]:
     """With the index of the chapter of each, and its rank. The book opens with the pieces, and then the turn."""
     ranked: list[tuple[Member, int, float]] = []
-    unprinted = bookkeeping.unprinted(ruleset)
+    unprinted = stamps.unprinted(ruleset)
     homes = {getattr(e, "name", ""): at for at, each in enumerate(ruleset.chapters) for e in each.entries}
     for index, chapter in enumerate(ruleset.chapters):
         for position, entry in enumerate(chapter.entries if chapter.printed else ()):
@@ -76,6 +76,8 @@ def _members(ruleset: rs.Ruleset) -> tuple[list[Member], dict[int, int], dict[in
     rostered = {name for entry in ruleset.entries if isinstance(entry, rs.Roster) for name in entry.kinds}
     if kinds and sum(each.name not in rostered for each in ruleset.kinds) > 1:
         ranked.insert(0, (Overview(), kinds[0][1], -2))
+    elif kinds:
+        ranked[ranked.index(kinds[0])] = (*kinds[0][:2], -2)
     chapters = {id(member): index for member, index, _ in ranked}
     return [each[0] for each in ranked], chapters, {id(member): (index, rank) for member, index, rank in ranked}
 
