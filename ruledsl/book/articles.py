@@ -73,7 +73,8 @@ class Articles:
         asides = [each for each in extras if isinstance(each, Aside)]
         parts = (*opening, *body, *prose, *self._drawings(text), *pictures, *asides)
         letter = number.removeprefix(passage_number(number))
-        return Article(number, text.title, parts, letter, Ruling.anchor_of(number) if number in self._rulings else "")
+        ruling = Ruling.anchor_of(number) if number in self._rulings else ""
+        return Article(number, text.title, parts, letter, ruling, text.stated, text.part.role)
 
     def _drawings(self, text: PartText) -> Iterator[Part]:
         """A track's figure replaces its table, since it has the same information."""

@@ -62,13 +62,17 @@ class Figure:
 class Article:
     """A numbered rule. Its title runs into the first paragraph of `body`, and a link reaches it by its `number`.
 
-    A part of a passage is printed with only its `letter`. `ruling` leads to the rulings on it, if there are any."""
+    A part of a passage is printed with only its `letter`. `ruling` leads to the rulings on it, if there are any.
+    `stated` names the declarations that its own text gives, whatever their numbers. An action's steps and the overview
+    of the pieces are no declaration, and are known by their `role`."""
 
     number: str
     title: str
     body: tuple[Part, ...]
     letter: str = ""
     ruling: str = ""
+    stated: tuple[str, ...] = field(default=(), eq=False, repr=False)
+    role: str = field(default="", eq=False, repr=False)
 
     @property
     def label(self) -> str:

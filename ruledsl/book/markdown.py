@@ -87,6 +87,7 @@ class _Writer:
     images: Mapping[doc.Figure, str] = field(factory=dict)
     labels: Labels = field(factory=labels)
     language: str = "en"
+    anchored: set[str] = field(factory=set)  # a sheet of changes may have several rules under one number
 
     def parts(self, parts: Iterable[doc.Part]) -> str:
         chunks: list[str] = []
@@ -115,7 +116,10 @@ class _Writer:
                 caption = f"\n\n{self._part(Paragraph((part.caption,)))}" if part.caption else ""
                 return self.images[part] + caption
             case doc.Article():
-                target = _target(part.number) if part.number in self.targets else ""
+                target = (
+                    _target(part.number) if part.number in self.targets and part.number not in self.anchored else ""
+                )
+                self.anchored.add(part.number)
                 mark = Link(part.ruling, (doc.RULING_MARK,)) if part.ruling else ""
                 return target + self.parts(_titled(f"{part.label} {part.title}".strip(), part.body, mark))
             case doc.Ruling():

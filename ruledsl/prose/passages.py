@@ -42,6 +42,11 @@ from ruledsl.prose.text import Block, Chart, Passage
 from ruledsl.prose.voice import ENGLISH, Voice
 
 
+def is_assembled(entry: rs.Entry) -> bool:
+    """Whether its text is put together from pieces that are translated one by one, and not edited from its `lines`."""
+    return isinstance(entry, boards.Ground | Scenario | ArmyList) or (isinstance(entry, rs.Clock) and bool(entry.turn))
+
+
 @frozen
 class Writer:
     """`exceptions` has the rules that override each rule or track, and `overridden` is its inverse."""

@@ -471,11 +471,7 @@ def _pick(scope: Scope, node: st.Pick) -> list[Line]:
         if node.otherwise and (otherwise := inline_body(scope, node.otherwise)):
             return [Line(say("{}; if there is none, {}", lines[0].words, otherwise))]
     elif may_be_none:
-        lines = [
-            with_lead(
-                inner, say("{}, if possible, and then", opening), node.body, is_branch=True, link=" ", is_nested=True
-            )
-        ]
+        lines = [with_lead(inner, say("{}; if there is one", opening), node.body, is_branch=True, is_nested=True)]
     else:
         lines = [Line(opening), _then(inner, node.body)]
     return (

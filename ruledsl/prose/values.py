@@ -117,7 +117,7 @@ def formula(scope: Scope, declared: Fact, answer: ex.Expression) -> list[Line]:
 def _and_otherwise(scope: Scope, declared: Value | Fact, line: Line) -> list[Line]:
     """It is also set to no when the test fails."""
     otherwise = _proposition(scope, declared).short_negation()
-    if line.items:
+    if line.items or any(isinstance(each, str) and "," in each for each in line.words):
         return [line, Line(say("otherwise, {}", otherwise))]
     return [Line(say("{}, and otherwise {}", line.words, otherwise))]
 

@@ -9,7 +9,7 @@ from ruledsl.book.articles import remarks
 from ruledsl.book.document import Article
 from ruledsl.book.markdown import excerpt
 from ruledsl.prose.passages import writer
-from ruledsl.prose.text import Paragraph, with_closing
+from ruledsl.prose.text import Block, Paragraph, plain, run_in, with_closing
 from tests.support import compiled
 
 PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
@@ -81,6 +81,13 @@ def entry(text, name="test"):
 
 def rule(*lines):
     return entry("rule test:\n" + "".join(f"  {line}\n" for line in lines))
+
+
+def printed(text, world=WORLD):
+    """Each passage and lettered part of the book by its number, on one line, without its parts or its number."""
+    found = (each for each in compiled(world + dedent(text)).book.parts() if isinstance(each, Article))
+    own = {each.number: (each.title, [e for e in each.body if isinstance(e, Block)]) for each in found}
+    return {at: f"{title}. " * bool(title) + plain(run_in(blocks)) for at, (title, blocks) in own.items()}
 
 
 def visible(markdown):

@@ -8,14 +8,17 @@ import sys
 import pytest
 
 from ruledsl.book.compose import compose
-from ruledsl.prose.printed import number
+from ruledsl.book.document import Article
+from ruledsl.prose import stamps
+from ruledsl.prose.passages import writer
 from ruledsl.prose.text import ORDINAL, Numeral
 from tests.prose.reading import PARSER, WORLD, article, visible
 from tests.support import BUNKER, ROOT, compiled, rulebook
 
 SHIPPED = sorted(path.name for path in (ROOT / "rulebooks").iterdir() if path.is_dir())
-# Brackets hold only rule numbers.
-REFERENCES = re.compile(r" \(\d+\.\d+((, | and )\d+\.\d+)*\)")
+REFERENCES = re.compile(r" \(\d+\.\d+[a-z]?((, | and )\d+\.\d+[a-z]?)*\)")
+# Otherwise brackets hold only a few words on the noun before them: "a shelter (a fort)".
+GLOSSES = re.compile(r"(?<=\w) \(([a-zA-Z][^()]*)\)")
 LEAKS = re.compile(r"[(){}\[\]<>=*/_|\\]|\.\.| [-+] |\bNone\w|\beach one|  | [,.:]|,,|\b(\w+) \1\b")
 
 
@@ -25,8 +28,8 @@ def test_every_link_has_one_target_with_its_number(name):
     targets, links = re.findall(r'<a id="([^"]+)">', html), re.findall(r'<a href="#([^"]+)">', html)
     assert len(targets) == len(set(targets))
     assert links and set(links) <= set(targets)
-    for chapter, rule, shown in re.findall(r'<a id="rule-(\d+)-(\d+)"></a><strong>(\S+)', html):
-        assert shown == f"{chapter}.{rule}"
+    for chapter, rule, letter, shown in re.findall(r'<a id="rule-(\d+)-(\d+)([a-z]*)"></a><strong>([^\s<]+)', html):
+        assert shown == (f"{letter}." if letter else f"{chapter}.{rule}")
 
 
 @pytest.mark.parametrize("name", SHIPPED)
@@ -39,7 +42,7 @@ def test_no_operator_bracket_or_identifier_is_printed(name):
         # Maps, profiles and forces have a notation of their own in tables, and their sentences may have fractions.
         sentences = visible("\n".join(each for each in markdown.split("\n") if not re.match(r"(> )?\|", each)))
         texts = [re.sub(r"(\d+ )?\d+/\d+", "1", REFERENCES.sub("", text)) for text in sentences]
-    assert [(found[0], text) for text in texts if (found := LEAKS.search(text))] == []
+    assert [(found[0], text) for text in texts if (found := LEAKS.search(GLOSSES.sub(r", \1", text)))] == []
 
 
 @pytest.mark.parametrize("name", SHIPPED)
@@ -49,13 +52,13 @@ def test_four_rules_in_five_are_generated(name):
 
 
 @pytest.mark.parametrize("name", SHIPPED)
-def test_a_refused_player_reads_the_printed_rule(name):
+def test_a_refused_player_finds_the_rule_under_the_number_cited(name):
     made = rulebook(name)
-    page = " ".join(visible(made.markdown))
-    for rule in made.ruleset.rules:
-        cited = made.phrases.citations[rule]
-        opening = cited.text.split(": ")[0]
-        assert f"{cited.number} {rule[0].upper()}{rule[1:]}. {opening}" in page
+    stated = {each.number: each.stated for each in made.book.parts() if isinstance(each, Article)}
+    cited = {rule: made.phrases.citations[rule] for rule in made.ruleset.rules}
+    assert all(each.text for each in cited.values())
+    assert [rule for rule, each in cited.items() if each.number and rule not in stated[each.number]] == []
+    assert {rule for rule, each in cited.items() if not each.number} <= stamps.unprinted(made.ruleset)
 
 
 def test_the_same_source_gives_the_same_bytes():
@@ -113,7 +116,7 @@ def test_unprinted_chapters_take_no_number():
         """
     )
     assert [(each.number, each.title) for each in compose(made.ruleset, {}).sections] == [("1", "One"), ("2", "Two")]
-    assert number(made.ruleset).numbers == {"sail": "2.1"}
+    assert writer(made.ruleset).numbering.numbers == {"sail": "2.1"}
     assert "Secret" not in made.markdown and "floa" not in made.markdown
 
 

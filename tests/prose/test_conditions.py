@@ -10,32 +10,22 @@ from hypothesis import strategies as st
 from tests.prose.reading import entry, rule
 
 OWN = {
-    "unit is pinned": "if it is pinned",
     "unit is not pinned": "unless it is pinned",
     "unit is wounded or unit is killed": "if it is wounded or killed",
     "unit's status >= wounded": "if it is wounded or killed",
     "unit is not wounded and unit is not killed": "if it is neither wounded nor killed",
-    "unit is a veteran": "if it has the veteran trait",
-    "unit's traits is veteran": "if it has the veteran trait",
     "unit's traits is (veteran, scout)": "if its traits are exactly veteran and scout",
-    "unit's traits is none": "if it has no traits",
-    "unit is fit and unit's traits is not none": "if it is fit and has at least one trait",
-    "unit is column": "if it is in column",
-    "unit is pinned and unit is not line": "if it is pinned and is not in line",
     "unit's weapon is one of (rifle, axe)": "if its weapon is a rifle or an axe",
     "unit's strength >= 4": "if its strength is 4 or more",
     "2 > unit's strength": "if its strength is less than 2",
     "unit's strength < 2 or unit's strength is 5": "if its strength is less than 2 or is 5",
     "unit's strength > 1 and unit's strength < 5": "if its strength is more than 1 and less than 5",
-    "unit's shots is 0": "if it has no shots",
-    "unit's shots > 1": "if it has more than 1 shot",
     "unit's purse <= 1 order": "if its purse is at most 1 order",
     "unit's shelter is none": "unless it has a shelter",
-    "unit's carried by is not none": "if it is carried by a tank",
     "unit's shelter is not intact": "unless its shelter is intact",
     "unit is not in play": "unless it is in play",
     "turn number > 2": "if the turn number is more than 2",
-    "unit's side is not active side": "unless its side is the active side",
+    "unit's side is not active side": "unless it is on the active side",
     "no tank": "if there is no tank",
     "some tank that is wounded": "if there is a wounded tank",
     "every tank is killed": "if every tank is killed",
@@ -47,19 +37,37 @@ OWN = {
     'some tank within 3" of unit': "if there is a tank within 3″ of the squad",
 }
 BETWEEN = {
-    "target is a tank": "that is a tank",
-    "target is a tank and target is wounded": "that is a wounded tank",
-    "target's side is firer's side": "that is on the same side as the squad",
-    "not sees(firer, target)": "unless the squad sees the target",
+    "not sees(firer, target)": "unless it sees the target",
     "blocked(firer, target)": "if an obstacle lies between the squad and the target",
-    "distance(firer, target) > 10 cm": "if the squad is more than 10 cm from the target",
+    "distance(firer, target) > 10 cm": "if it is more than 10 cm from the target",
     'target is not within 6" of firer or target is killed': (
         "if the target is more than 6″ from the squad, or the target is killed"
     ),
     "target is not a tank or target is a scout": "if the target is not a tank, or it has the scout trait",
-    "firer is pinned and target is fit": "if the squad is pinned and the target is fit",
     "firer is fit and not sees(firer, target)": "if the squad is fit, unless it sees the target",
 }
+# A short test on a piece qualifies its noun.
+QUALIFIED = {
+    "rally if unit is pinned": "A pinned squad may not rally.",
+    "rally if unit is a veteran": "A squad that has the veteran trait may not rally.",
+    "rally if unit's traits is veteran": "A squad that has the veteran trait may not rally.",
+    "rally if unit's traits is none": "A squad that has no traits may not rally.",
+    "rally if unit is fit and unit's traits is not none": "A fit squad may not rally if it has at least one trait.",
+    "rally if unit is column": "A squad in column may not rally.",
+    "rally if unit is pinned and unit is not line": "A pinned squad may not rally if it is not in line.",
+    "rally if unit's shots is 0": "A squad that has no shots may not rally.",
+    "rally if unit's shots > 1": "A squad that has more than 1 shot may not rally.",
+    "rally if unit's carried by is not none": "A squad carried by a tank may not rally.",
+    "fire if target is a tank": "A squad may not fire at a tank.",
+    "fire if target is a tank and target is wounded": "A squad may not fire at a wounded tank.",
+    "fire if target's side is firer's side": "A squad may not fire at a friendly target.",
+    "fire if firer is pinned and target is fit": "A pinned squad may not fire at a fit target.",
+}
+
+
+@pytest.mark.parametrize(("ban", "words"), QUALIFIED.items())
+def test_a_short_test_goes_with_its_noun(ban, words):
+    assert rule(f"forbid {ban}") == words
 
 
 @pytest.mark.parametrize(("test", "words"), OWN.items())
@@ -73,7 +81,7 @@ def test_about_two_pieces(test, words):
 
 
 def test_an_argument_that_plays_no_part_is_left_out():
-    assert rule("forbid fire if firer is pinned") == "A squad may not fire if it is pinned."
+    assert rule("forbid fire if firer is pinned") == "A pinned squad may not fire."
 
 
 def test_a_denied_indefinite_subject_becomes_no():
@@ -85,20 +93,18 @@ def test_a_denied_indefinite_subject_becomes_no():
 @pytest.mark.parametrize(
     ("test", "item"),
     [
-        ("unit's shelter is not intact", "It has no shelter or its shelter is not intact."),
-        ("not unit's limit <= 3 cm", "It has no limit or its limit is more than 3 cm."),
-        ("not unit's shelter's walls >= 2", "It has no shelter or its shelter has fewer than 2 walls."),
+        ("unit's shelter is not intact", "it has no shelter or its shelter is not intact."),
+        ("not unit's limit <= 3 cm", "it has no limit or its limit is more than 3 cm."),
+        ("not unit's shelter's walls >= 2", "it has no shelter or its shelter has fewer than 2 walls."),
     ],
 )
 def test_a_denial_is_true_of_what_is_absent(test, item):
-    assert rule(f"forbid rally if unit is pinned and {test}") == (
-        f"A squad may not rally if both of these are true:\n\n- It is pinned.\n- {item}"
-    )
+    assert rule(f"forbid rally if unit is pinned and {test}") == f"A pinned squad may not rally if {item}"
 
 
 def test_a_denial_is_true_of_a_kind_without_the_attribute():
     text = rule("forbid fire if firer is pinned and not target's strength > 2")
-    assert text.endswith("- The target is not a squad or its strength is 2 or less.")
+    assert text.endswith(" if the target is not a squad or its strength is 2 or less.")
 
 
 def test_what_is_known_to_be_there_is_not_doubted():
@@ -107,9 +113,9 @@ def test_what_is_known_to_be_there_is_not_doubted():
     )
 
 
-def test_and_within_or_is_a_list():
+def test_and_within_or_is_set_apart():
     assert rule("forbid rally if unit is killed or unit is pinned and unit is line") == (
-        "A squad may not rally if at least one of these is true:\n\n- It is killed.\n- It is pinned and is in line."
+        "A squad may not rally if it is killed, or else it is pinned and is in line."
     )
 
 
@@ -117,8 +123,8 @@ def test_a_long_selection_is_defined_after_its_sentence():
     text = rule("when rally -> (every tank where (tank is fit or turn number > 2) and tank is a scout) killed")
     assert text == (
         "When a squad rallies, every qualifying tank is killed. "
-        "A tank counts as qualifying if both of these are true:\n\n"
-        "- It is fit or the turn number is more than 2.\n- That tank has the scout trait."
+        "A tank counts as qualifying if it has the scout trait, "
+        "and either it is fit or the turn number is more than 2."
     )
 
 
@@ -162,6 +168,10 @@ def read(text, items, said):
         pairs = zip(starts, [*starts[1:], len(items)], strict=True)
         parts = [read(items[a][2:], [line[2:] for line in items[a + 1 : b]], said) for a, b in pairs]
         return any(parts) if text.startswith("at least one") else all(parts)
+    for pattern, combine in ((",? or else ", any), (",? and either ", all)):
+        if len(parts := re.split(pattern, text)) > 1:
+            return combine([read(part, [], said) for part in parts])
+    text = text.removeprefix("either ")
     assert not (" and " in text and " or " in text), text
     return (any if " or " in text else all)([said[part] for part in re.split(r",? and |,? or |, ", text)])
 
@@ -207,16 +217,16 @@ def test_an_authors_indefinite_subject_may_be_two_things():
 @pytest.mark.parametrize(
     ("type", "test", "words"),
     [
-        ("number", "> 0", "its litres are more than 0"),
-        ("0..", "> 0", "it has at least one litre"),
-        ("-3..3", "<= 0", "its litres are 0 or less"),
-        ("0..3", "<= 0", "it has no litres"),
-        ("number", "is 0", "it has no litres"),
+        ("number", "> 0", "A van may not rest if its litres are more than 0."),
+        ("0..", "> 0", "A van that has at least one litre may not rest."),
+        ("-3..3", "<= 0", "A van may not rest if its litres are 0 or less."),
+        ("0..3", "<= 0", "A van that has no litres may not rest."),
+        ("number", "is 0", "A van that has no litres may not rest."),
     ],
 )
 def test_only_what_can_be_counted_is(type, test, words):
     source = f"kind van:\n  litres: {type}\naction rest (van: van)\nrule test:\n  forbid rest if van's litres {test}"
-    assert entry(source) == f"A van may not rest if {words}."
+    assert entry(source) == words
 
 
 def test_two_tests_are_compared_case_by_case():

@@ -1,12 +1,13 @@
 """Each form of declaration and of rule."""
 
+import re
 from textwrap import dedent
 
 import pytest
 
 from ruledsl.book.markdown import excerpt
 from ruledsl.prose.draft import Line
-from tests.prose.reading import WORLD, article, entry, rule, visible
+from tests.prose.reading import WORLD, article, entry, printed, rule, visible
 from tests.support import BUNKER, compiled
 
 GRENADES = """
@@ -43,17 +44,20 @@ def test_the_bunker():
     ]
 
 
-def test_a_ban_its_exception_and_their_action_point_to_each_other():
-    ruleset = compiled(GRENADES).ruleset
-    assert [excerpt(article(ruleset, name)) for name in ("throw grenade", "blind throw", "lobbing")] == [
-        "**3.1 Throw grenade.** A squad may throw a grenade at an aim point. "
-        "*Restricted by out of reach (3.2) and blind throw (3.3).*",
-        "**3.3 Blind throw.** A squad may not throw a grenade unless it has line of sight to the aim point. "
-        "*Exception: lobbing (3.4).*",
-        "**3.4 Lobbing.** A squad may throw a grenade if it has the veteran trait, "
-        "even if it does not have line of sight to the aim point. "
-        "*Exception to blind throw (3.3).*",
+def test_a_ban_and_its_exception_are_parts_of_their_action():
+    book = printed(GRENADES, "")
+    assert [book[number] for number in ("3.1", "3.1a", "3.1b")] == [
+        "Throw grenade. A squad may throw a grenade at an aim point within 4″.",
+        "A squad may not throw a grenade unless it has line of sight to the aim point.",
+        "Lobbing. A squad that has the veteran trait may throw a grenade "
+        "even if it does not have line of sight to the aim point.",
     ]
+    assert excerpt(article(compiled(GRENADES).ruleset, "lobbing")).endswith("*Exception to 3.1a.*")
+
+
+def test_a_ban_and_its_exception_in_another_chapter_point_to_each_other():
+    book = printed(GRENADES.replace("rule lobbing", 'chapter "Veterans"\nrule lobbing'), "")
+    assert book["3.1a"].endswith("Exception: Lobbing (4.1).") and book["4.1"].endswith("Exception to 3.1a.")
 
 
 @pytest.mark.parametrize(
@@ -79,7 +83,7 @@ def test_a_track_counts_in_english(reserve, words):
         ("twice per turn for unit", "Twice per turn, a squad may wait."),
         ("once every 2 turns for unit", "Once in any 2 consecutive turns, a squad may wait."),
         ("3 times per game", "A squad may wait. This may be done only 3 times per game in all."),
-        ("costs 2 orders from unit's purse", "A squad may wait. To do so, it pays 2 orders from its purse."),
+        ("costs 2 orders from unit's purse", "A squad may wait. It pays 2 orders from its purse."),
     ],
 )
 def test_the_terms_of_an_action(line, words):
@@ -96,7 +100,7 @@ def test_a_name_that_is_no_verb_is_not_used_as_one():
     ("line", "words"),
     [
         ("forbid fire, rally if turn number is 1", "A squad may not fire or rally if the turn number is 1."),
-        ("forbid any action by squad if squad is killed", "A squad may not take any action if it is killed."),
+        ("forbid any action by squad if squad is killed", "A killed squad may not take any action."),
         (
             "forbid end turn, rally if some tank",
             "The turn may not end if there is a tank. A squad may not rally if there is a tank.",
@@ -109,7 +113,7 @@ def test_a_name_that_is_no_verb_is_not_used_as_one():
         ("when fire phase starts -> (every tank) wounded", "When the fire phase starts, every tank is wounded."),
         (
             "when fire if target is a tank -> firer pinned",
-            "When a squad fires at a target that is a tank, the squad is pinned.",
+            "When a squad fires at a tank, the squad is pinned.",
         ),
     ],
 )
@@ -131,7 +135,7 @@ def test_a_line_of_a_rule(line, words):
 )
 def test_an_adjustment(line, words):
     text = entry(f"value cover (unit: squad) = 0\nrule test:\n  {line}")
-    assert text == f"A squad's cover (2.1) is {words}."
+    assert text == f"A squad's cover is {words}."
 
 
 def test_many_adjustments_are_a_table():
@@ -142,7 +146,8 @@ def test_many_adjustments_are_a_table():
           cover -= 2 if unit is column
           cover at least 0
         """
-    assert entry(source, "cover") == "Before modifiers, a squad's cover is 0. *Modified by test (2.2).*"
+    assert entry(source, "cover") == "Before modifiers, a squad's cover is 0."
+    assert printed(source)["2.1a"].startswith("Test. Add 1 if the squad is pinned.")
     assert entry(source).splitlines()[2:] == [
         "| When | Modifier |",
         "| --- | --- |",
@@ -164,17 +169,17 @@ def test_a_ranging_ban_is_lifted_piece_by_piece():
     assert [entry(source, name).split(" *Exception")[0] for name in ("threat", "wrecks", "burning")] == [
         "A squad may not rally if there is a tank within 3″ of the squad. An exception has to cover every such tank.",
         "A squad may still rally despite a killed tank.",
-        "The *wrecks* rule (2.2) does not apply to a tank that has the scout trait.",
+        "The *wrecks* rule (2.1a) does not apply to a tank that has the scout trait.",
     ]
 
 
 @pytest.mark.parametrize("condition", ["", " if unit is pinned"])
 def test_an_exception_says_what_it_excuses_and_says_it_once(condition):
     source = f"rule ban:\n  forbid rally if unit is pinned\nrule test overrides ban:\n  allow rally{condition}"
-    assert entry(source) == "A squad may rally even if it is pinned. *Exception to ban (2.1).*"
+    assert entry(source) == "A squad may rally even if it is pinned. *Exception to Ban (2.1).*"
 
 
-def test_a_chain_of_exceptions_is_named_at_both_ends():
+def test_a_chain_of_exceptions_is_told_together_or_named_at_both_ends():
     source = """
         rule harm:
           when blast -> victim wounded
@@ -183,8 +188,15 @@ def test_a_chain_of_exceptions_is_named_at_both_ends():
         rule test overrides worse:
           when blast if victim is pinned -> nothing
         """
-    assert entry(source, "harm").endswith("*Exceptions: worse (2.2) and test (2.3).*")
-    assert entry(source).endswith("*Exception to harm (2.1) and worse (2.2).*")
+    assert printed(source)["2.1"] == (
+        "Harm. A squad caught in a blast is wounded. If it is in column, it is killed instead. "
+        "Neither applies if it is pinned."
+    )
+    apart = printed(
+        re.sub(r"( +)rule (worse|test)", r'\1chapter "\2"\n\g<0>', source).replace("nothing", "victim line")
+    )
+    assert apart["2.1"].endswith("Exceptions: Worse (3.1) and Test (4.1).")
+    assert apart["4.1"].endswith("Exception to Harm (2.1) and Worse (3.1).")
 
 
 def test_nothing_happens_only_if_no_other_rule_acts():
@@ -194,10 +206,10 @@ def test_nothing_happens_only_if_no_other_rule_acts():
         rule test overrides harm:
           when blast if victim is line -> nothing
         """
-    opening = "When a squad is caught in a blast and it is in line, "
+    opening = "When a squad in line is caught in a blast, "
     assert entry(source).startswith(opening + "nothing happens.")
     noisy = source + "rule noise:\n          when blast -> victim pinned"
-    assert entry(noisy).startswith(opening + "the *harm* rule (2.1) has no effect.")
+    assert entry(noisy).startswith(opening + "the *harm* rule (2.1a) has no effect.")
 
 
 def test_a_table():
@@ -220,7 +232,7 @@ def test_a_table():
 
 
 def test_a_fact():
-    assert entry("fact test (unit: squad): 1..3") == "The players determine a squad's test. The answer is from 1 to 3."
+    assert entry("fact test (unit: squad): 1..3") == "The players decide a squad's test: from 1 to 3."
 
 
 def test_a_property():
@@ -257,15 +269,14 @@ def test_kinds_rosters_and_the_frame():
           | sloop  | 3    |
           | argosy |      |
         """
-    assert visible(compiled(source).markdown)[4:] == [
-        "1.1 The map. The map is a grid of hexes, from A1 at the top left to D4 at the bottom right. "
+    assert visible(compiled(source).markdown)[5:15] == [
+        "1.1 Ship. A ship has a hull from 0 to 8. Normally, its hull is 8.",
+        "a. Ship profiles. Each of these is a kind of ship, and starts as shown:",
+        *("Ship", "Hull", "Sloop", "3", "Argosy", "8"),
+        "b. Luck die. A luck die has 3 faces: star, star and blank.",
+        "1.2 The map. The map is a grid of hexes, from A1 at the top left to D4 at the bottom right. "
         "A hex is named by its column and then its row. Columns A and C sit half a hex lower than the others. "
         "The distance between two hexes is the fewest steps from one to the other.",
-        "1.2 Luck die. A luck die has 3 faces: star, star and blank.",
-        "1.3 Ship. Every ship is a sloop or an argosy. Each ship's hull ranges from 0 to 8. "
-        "Unless stated otherwise, this starts at 8.",
-        "1.4 Ship profiles. Each of these is a kind of ship, and starts as shown:",
-        *("Ship", "Hull", "Sloop", "3", "Argosy", "8"),
     ]
 
 
@@ -283,13 +294,13 @@ def test_a_rule_that_sets_a_yes_or_no_to_a_test_sets_it_both_ways(says, words):
     assert entry(source) == f"A squad {says} if it is fit, and otherwise {words}."
 
 
-def test_a_setting_keeps_its_list():
+def test_a_setting_with_a_long_test_has_its_otherwise_apart():
     source = (
         "value ready (unit: squad) = yes\nrule test:\n  ready = unit is fit and (unit is pinned or turn number > 2)"
     )
     assert entry(source) == (
-        "A squad is ready if both of these are true:\n\n- It is fit.\n- It is pinned or the turn number is more than 2."
-        "\n\nOtherwise, the squad is not."
+        "A squad is ready if it is fit, and either it is pinned or the turn number is more than 2. "
+        "Otherwise, the squad is not."
     )
 
 
@@ -307,8 +318,8 @@ def test_an_empty_reaction_does_not_stop_its_own_rule():
         "  when blast if victim is pinned -> nothing"
     )
     assert entry(source).startswith(
-        "When a squad is caught in a blast and it is in column, it is killed instead. "
-        "When a squad is caught in a blast and it is pinned, the *harm* rule (2.1) has no effect."
+        "When a squad in column is caught in a blast, it is killed instead. "
+        "When a pinned squad is caught in a blast, the *harm* rule (2.1) has no effect."
     )
     assert "| The *harm* rule (2.1) has no effect |" in entry(source + "\n  when blast if victim is fit -> victim line")
 
@@ -428,8 +439,8 @@ def test_none_is_the_first_of_an_optional_status():
           restore car's injury = none
         """
     text = visible(compiled(WORLD + dedent(source)).markdown)
-    assert "2.2 Scout car. Each scout car has an injury: none, grazed or maimed, in that order." in text
-    assert entry(source, "rest") == "A scout car may rest. As a result, its injury is restored to none."
+    assert "2.1 Scout car. A scout car may have an injury (grazed or maimed, in that order)." in text
+    assert entry(source, "rest") == "A scout car may rest. Its injury is restored to none."
 
 
 def test_a_track_of_its_own_gives_a_kind_no_new_default():
@@ -446,8 +457,8 @@ def test_a_table_by_kind_that_is_named_by_its_purpose():
           roll die = d6
           if die >= to hit(target) -> remove target
         """
-    assert entry(source, "to hit").startswith("To find the to-hit number, use the row for the target.")
+    assert entry(source, "to hit").endswith("| Target | To hit |\n| --- | --- |\n| Tank | 4 |\n| Any other | 2 |")
     assert entry(source) == (
         "A squad or fort, the target, may take the *test* action. Roll a d6. "
-        "If the roll is at least the target's to-hit number (2.1), the target is removed from play."
+        "If the roll is at least the target's to-hit number (2.1a), the target is removed from play."
     )

@@ -161,7 +161,10 @@ FLEET = """
         ("do shell(cutter, hulk) rolling 4, 5, 6", " is 5: 3, plus 2 as the cutter is fouled."),
         ("do shell(cutter, hulk) rolling 4, 5, 6", "4, 5 and 6: two reach the score to hit of 5."),
         ("do shell(cutter, hulk) rolling 4, 5, 6", "The hulk is hit, but to no effect, as the hulk is armoured."),
-        ("do shell(cutter, brig)\n      expect refused by range", ": the cutter is 13″ from the brig, more than 8″."),
+        (
+            "do shell(cutter, brig)\n      expect refused by range",
+            "shell the brig: it is 13″ from the brig, more than 8″.",
+        ),
     ],
 )
 def test_an_example_says_why(steps, sentences):
@@ -209,3 +212,31 @@ def test_a_shifted_look_up_names_the_shift_and_the_heading_that_was_read():
         {"of": "column", "by": 5, "to": 2},
     ]
     assert "shifted" not in game.assault("keep", 0, 0).explain()
+
+
+CREW = """
+    kind rower:
+      pronoun "she"
+      tired: yes or no
+      tries: 0.. = 0
+        bookkeeping "Only for the statistics."
+    action heave (rower: rower):
+      says "{rower} heaves"
+      rower's tries += 1
+      rower tired
+    rule resting:
+      forbid heave if rower is tired
+    example "Once":
+      given Ada: rower with tries = 7
+      do heave(Ada)
+      do heave(Ada)
+      expect refused by resting
+"""
+
+
+def test_an_example_uses_the_kinds_pronoun_and_leaves_out_bookkeeping():
+    assert told(CREW) == "Example: Once. Ada heaves and is tired. She may not heave: she is tired."
+
+
+def test_what_is_not_bookkeeping_is_told():
+    assert "tries rise from 7 to 8" in told(CREW.replace('        bookkeeping "Only for the statistics."\n', ""))

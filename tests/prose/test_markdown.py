@@ -52,14 +52,14 @@ def book(text):
 def test_awkward_text_prints_as_typed_and_adds_no_markup(text):
     markdown = book(text)
     assert markup(markdown) == markup(book("Plain"))
-    # The title, the contents, the chapter, the paragraph, the table, the citation, the note and the example.
-    assert sum(text in each for each in visible(markdown)) == 8
+    # The title, the contents, the chapter, the paragraph, the wording, the citation, the note and the example.
+    assert sum(each.count(text) for each in visible(markdown)) == 8
 
 
 def test_a_typed_link_prints_as_typed_and_only_its_address_is_a_link():
     text = "[link](http://example.invalid) ![image](x)"
     markdown = book(text)
-    assert sum(text in each for each in visible(markdown)) == 8
+    assert sum(each.count(text) for each in visible(markdown)) == 8
     page = PARSER.render(markdown)
     links = set(re.findall(r'<a href="([^#"][^"]*)">(.*?)</a>', page))
     assert links == {("http://example.invalid", "http://example.invalid")} and "<img" not in page

@@ -10,7 +10,7 @@ def test_a_citation_is_the_printed_rule_on_one_line():
         ruleset("""
         rule test:
           ruling "Not part of it."
-          forbid rally if unit is killed or unit is pinned and unit is line
+          forbid rally if unit is killed and turn number > 2 or unit is pinned and unit is line
         unprinted chapter "Checks"
         always hidden:
           no tank is killed
@@ -19,7 +19,8 @@ def test_a_citation_is_the_printed_rule_on_one_line():
     assert phrasebook(author.scope.ruleset).citations["test"] == Citation(
         "2.1",
         "test",
-        "A squad may not rally if at least one of these is true: (a) It is killed. (b) It is pinned and is in line.",
+        "A squad may not rally if at least one of these is true: (a) It is killed and the turn number is more than 2. "
+        "(b) The squad is pinned and is in line.",
     )
     assert citation(author, *author.scope.ruleset.properties) == Citation(
         "", "hidden", "At all times, no tank is killed."

@@ -111,9 +111,9 @@ def test_many_alternatives_are_a_table():
         "",
         "| If | Then |",
         "| --- | --- |",
-        "| The squad's strength is 1 | The squad's shots become 1 |",
-        "| The squad's strength is 2 | The squad's shots become 2 |",
-        "| The squad's strength is 3 | The squad's shots become 3 |",
+        "| Its strength is 1 | Its shots become 1 |",
+        "| Its strength is 2 | Its shots become 2 |",
+        "| Its strength is 3 | Its shots become 3 |",
         "| In any other case | The squad is killed |",
     ]
 
@@ -148,9 +148,8 @@ def test_choice():
 
 def test_draw():
     assert rule("when blast:", "  draw tank that is fit -> tank wounded", "  otherwise -> victim killed") == (
-        "When a squad is caught in a blast:\n\n"
-        "1. Draw at random a fit tank.\n2. If there is one, that tank is wounded.\n"
-        "3. If there is none, the squad is killed."
+        "When a squad is caught in a blast, "
+        "draw at random a fit tank, which is wounded; if there is none, the squad is killed."
     )
 
 
@@ -164,9 +163,7 @@ def test_an_event_without_wording_is_resolved_with_its_roles():
         """,
         "wait",
     )
-    assert (
-        text == "A squad may wait. As a result, resolve a volley, with the squad as the firer and 2 as the power (2.2)."
-    )
+    assert text == "A squad may wait. Resolve a volley, with the squad as the firer and 2 as the power."
 
 
 def test_simultaneous_steps_have_no_order():
@@ -178,14 +175,14 @@ def test_simultaneous_steps_have_no_order():
 
 def test_a_draw_may_find_nothing_and_is_not_mistaken_for_the_actor():
     assert entry("action search (unit: squad):\n  draw squad that is pinned -> unit's strength -= 1", "search") == (
-        "A squad, the unit, may search. Draw at random a pinned squad. "
-        "If there is one, the unit's strength is reduced by 1."
+        "A squad, the unit, may search. Draw at random a pinned squad; "
+        "if there is one, the unit's strength is reduced by 1."
     )
 
 
 def test_there_is_always_a_member_to_choose():
     assert entry("action wait (unit: squad):\n  unit chooses weapon -> unit's weapon = weapon", "wait").endswith(
-        "It chooses a weapon. Then the squad's weapon becomes that weapon."
+        "It chooses a weapon, and the squad's weapon becomes that weapon."
     )
 
 
@@ -210,4 +207,4 @@ def test_a_counter_is_never_lowered_by_less_than_nothing(type, words):
         action test (work: fort):
           work's hits -= skill
         """
-    assert entry(source).endswith(f"its hits are reduced by the skill (2.2){words}.")
+    assert entry(source).endswith(f"Its hits are reduced by the skill{words}.")

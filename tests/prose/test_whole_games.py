@@ -12,7 +12,7 @@ from ruledsl.prose.text import Chart, Items, Paragraph, plain
 from ruledsl.translation import stock
 from ruledsl.translation.translator import Translator
 from tests.prose.reading import article
-from tests.prose.test_books import LEAKS, REFERENCES
+from tests.prose.test_books import GLOSSES, LEAKS, REFERENCES
 from tests.sheets.games import figures, labels, lines, shown
 from tests.support import ROOT, compiled, resolver
 
@@ -50,6 +50,10 @@ STEPS = {
     ),
     "for each side -> side wins": "each side wins the game",
 }
+FOG = (
+    "A ship may not sail to a hex unless it is adjacent to the hex. "
+    "Ships may not sail together to a hex if the hex is E1."
+)
 EXTRAS = """
 event broadside (ship: ship):
   gives hits: 0..6 = 1
@@ -107,7 +111,8 @@ def outline(blocks, depth=0):
 
 
 def test_the_sequence_is_an_outline_with_what_can_be_done_in_each_phase():
-    assert list(outline(article(fleet().ruleset, "sequence of play").body))[:-1] == [
+    (passage,) = (each for each in fleet().book.parts() if getattr(each, "title", "") == "Sequence of play")
+    assert list(outline(passage.body))[:-1] == [
         "The sides are red, blue and green, in that order. First comes the set-up, which counts as a part of turn 1. "
         "Only blue plays.",
         "  Weather phase.",
@@ -115,10 +120,10 @@ def test_the_sequence_is_an_outline_with_what_can_be_done_in_each_phase():
         "  Supply phase. Skip this unless the turn number is more than 1.",
         "  Battle stage. The sides take goes in rotation, starting with the leader or else red, until all in a row "
         "have taken no action. Each go consists of:",
-        "    Sailing phase. Actions: sail.",
-        "    Gunnery phase. Actions: sail, fire and signal.",
-        "  After all of these: tides.",
-        "In any phase: convoy and study.",
+        "    Sailing phase. Actions: Sail.",
+        "    Gunnery phase. Actions: Sail, Fire and Signal.",
+        "  After all of these: Tides.",
+        "In any phase: Convoy and Study.",
     ]
 
 
@@ -152,13 +157,13 @@ def test_a_step(at, step):
         ("Sail", "Twice in each battle stage, a ship may sail to a hex."),
         ("Convoy", "Ships may sail together to a hex. This may be done only once per turn for each of the ships."),
         ("Study", "The stock is shuffled, and then the top chart of the stock is put at the bottom of its pile."),
-        ("Watch", "as a reaction, that frigate may fire at the ship."),
+        ("Sail", "as a reaction, that frigate may fire at the ship."),
         ("Quick", "A ship may also fire during another side's go if it has the armoured trait."),
-        ("Broadside", "The outcome of a broadside is the hits: from 0 to 6, starting at 1."),
-        ("Exchange", "The outcome gives the hits taken. The ship's hull is reduced by the hits taken."),
-        ("Salvage", "If there is one, that sloop is removed from play. If there is none, the ship is boarded."),
-        ("Leader", "The leader is the side of the first ship that has the swift trait."),
-        ("Prow", "A ship's prow is given in its profile. For a hulk it is 1."),
+        ("Broadside", "The outcome is the hits (from 0 to 6), starting at 1."),
+        ("Exchange", "which gives the hits taken. The ship's hull is reduced by the hits taken."),
+        ("Salvage", "a sloop, which is removed from play; if there is none, the ship is boarded."),
+        ("Sequence of play", "The leader is the side of the first ship that has the swift trait."),
+        ("The pieces", "Its prow is given in its profile. For a hulk it is 1."),
         ("Budget", "A side may not bring an army list if the total cost of all the ships"),
         ("Flotilla", "consists of 2 to 4 sloops and up to 1 frigate."),
         ("Flotilla", "Refits. Up to 2 sloops may swap a long gun for a carronade, at a cost of 3 crowns each."),
@@ -177,7 +182,7 @@ def test_bookkeeping_is_not_printed():
 
 def test_no_sentence_has_an_operator_or_a_bracket():
     paragraphs = (each for each in fleet().book.parts() if isinstance(each, Paragraph))
-    texts = [unnumbered(plain(sentence)) for each in paragraphs for sentence in each.sentences]
+    texts = [GLOSSES.sub(r", \1", unnumbered(plain(sentence))) for each in paragraphs for sentence in each.sentences]
     assert len(texts) > 100 and list(filter(LEAKS.search, texts)) == []
 
 
@@ -185,23 +190,21 @@ def test_a_scenario_has_its_order_of_battle_and_its_formulas():
     assert entries()["Dawn"] == [
         "This scenario is for red and blue only. The game ends after 3 turns, and is a draw if nobody wins. "
         "The players need not determine the following:",
-        "A ship can see a target if the ship is within 4 hexes of the target, and otherwise the ship cannot.",
+        "A ship can see a target if it is within 4 hexes of the target, and otherwise the ship cannot.",
         "Set out these forces. Reinforcements arrive at the very start of the turn that is given.",
         *("Side | Forces", "No side | 3 charts"),
         *("Red | Where", "Frigate “Swan” | A1", "2 sloops | A2, A3"),
         *("Blue | Where | When", "Frigate (hull: 2) | E1 | Start", "2 sloops | E3 | Turn 2"),
-        "Special rules: fog.",
+        passages.writer(fleet().ruleset).scope.numbers["fog"],
+        FOG,
     ]
     drawn = figures(fleet().book)[f"map-{passages.writer(fleet().ruleset).scope.numbers['Dawn'].replace('.', '-')}"]
     assert {"Swan – A1", "Frigate 1 – E1"} <= set(labels(drawn))
 
 
-def test_a_scenarios_rule_names_it_once_and_so_does_a_refusal():
-    text = (
-        "This applies only in Dawn. A ship may not sail to a hex unless it is adjacent to the hex. "
-        "Ships may not sail together to a hex if the hex is E1."
-    )
-    assert entries()["Fog"] == [text] == [unnumbered(fleet().phrases.citations["fog"].text)]
+def test_a_scenarios_rule_is_a_part_of_it_and_a_refusal_names_it_once():
+    assert entries()["Dawn"][-1] == FOG
+    assert unnumbered(fleet().phrases.citations["fog"].text) == f"This applies only in Dawn. {FOG}"
 
 
 def test_an_army_list_adds_up_its_members_and_options():
@@ -303,7 +306,7 @@ def test_an_option_leaves_out_the_arguments_that_have_their_defaults():
 def russian(text):
     ruleset, locale = compiled(text).ruleset, Locale.parse("ru")
     writer = passages.writer(ruleset, voice := Translator(locale, stock.shipped(locale)))
-    bodies = [block for number, entry in writer.numbering.entries.items() for block in writer.text(number, entry)[1]]
+    bodies = [block for number, entry in writer.numbering.entries for block in writer.text(number, entry)[1]]
     phrasebook.phrasebook(ruleset, writer)
     return bodies, {each.context.key: each for each in voice.requests if each.sort == "generated"}
 

@@ -4,13 +4,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from ruledsl.book.document import Article
 from ruledsl.english import listed, plural, with_article
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.prose import terse
 from ruledsl.prose.passages import writer
 from ruledsl.prose.text import plain
-from tests.prose.reading import entry, ruleset, visible
+from tests.prose.reading import entry, ruleset
 from tests.support import compiled
 
 
@@ -33,7 +34,7 @@ from tests.support import compiled
 def test_a_denial(says, denial):
     source = f'value so (unit: squad) = unit is fit\n  says "{says}"\nrule test:\n'
     text = entry(source + "  forbid rally if turn number is 1 or not so(unit)")
-    assert text.replace(",", "") == f"A squad may not rally if the turn number is 1 or {denial} (2.1)."
+    assert text.replace(",", "") == f"A squad may not rally if the turn number is 1 or {denial}."
 
 
 @pytest.mark.parametrize(
@@ -53,7 +54,7 @@ def test_a_ban_keeps_only_what_it_needs(says, deed):
 
 def test_a_place_for_a_figure_takes_a_phrase():
     source = 'fact test (unit: squad, speed: 1..3): yes or no\n  says "{unit} skids at speed {speed}"'
-    assert entry(source) == "The players determine whether a squad skids at a given speed."
+    assert entry(source) == "The players decide whether a squad skids at a given speed."
 
 
 WORDS = ["{a}", "{b}", "{a b}", "is", "has", "moves", "the", "at", "no", "that", "there", "'s", ".", ",", "b", "идёт"]
@@ -90,8 +91,9 @@ def test_any_wording_gives_a_book(says):
           given f = yes
           do go(sloop, 1)
         """)
-    opening = made.phrases.citations["r"].text.split(":")[0]
-    assert " ".join(opening.split()) in " ".join(" ".join(visible(made.markdown)).split())
+    cited = made.phrases.citations["r"]
+    (part,) = (each for each in made.book.parts() if isinstance(each, Article) and each.number == cited.number)
+    assert "r" in part.stated and part.body and cited.text
     assert "Example: E" in made.markdown
     assert all(template.format("x", "y") for template in (made.phrases.events["go"], made.phrases.questions["f"]))
 

@@ -12,7 +12,7 @@ from ruledsl.book.changes.redline import is_marked, phrases, redlined, transfer_
 from ruledsl.book.changes.sheet import edit_notice, removed_entry, unprinted_section
 from ruledsl.book.document import Article, Aside, Document, Marked, Part, Ruling, Section, WorkedExample, walk_parts
 from ruledsl.book.revisions import Revision, compare_entries
-from ruledsl.model.ruleset import Ruleset
+from ruledsl.model.ruleset import Rule, Ruleset
 from ruledsl.prose.printed import passage_number, printed_order
 from ruledsl.prose.text import Items, Paragraph, plain
 from ruledsl.prose.voice import ENGLISH, Voice
@@ -112,22 +112,39 @@ class _Marker:
     def _article(self, english: Article, local: Article) -> Part:
         """A part that only quotes a changed number, or refers to a new rule, is underlined but not flagged."""
         revisions = self._by_number.get(english.number, [])
-        numbers = [each.old.number for each in revisions if each.old]
-        if not (before := self._articles.get(next(iter(numbers), "" if revisions else self._old_number(english)))):
+        if not (before := self._earlier(english)):
             return Marked("added", (local,)) if revisions else local
         earlier, own, translated = ([e for e in each.body if not _is_part(e)] for each in (before, english, local))
         notices = (part for each in revisions for part in edit_notice(self.voice, each, strike=False))
         lettered = self.parts(*([each for each in article.body if _is_part(each)] for article in (english, local)))
         text = (*self._underlined(earlier, own, translated), *notices)
         is_changed = any(each.change != "kept" for each in revisions) or english.number in self._losses
+        is_restated = self._edited_rules & {*english.stated} or self._removed_rules & {*before.stated}
         article = evolve(local, body=(*text, *lettered))
-        return Marked("changed", (article,)) if is_changed else article
+        return Marked("changed", (article,)) if is_changed or is_restated else article
 
-    def _old_number(self, article: Article) -> str:
-        """That of a part which has no declaration of its own, such as a procedure, if its passage has not moved."""
+    def _earlier(self, article: Article) -> Article | None:
+        """A procedure or an overview is known by its role, since its letter and what it includes may have changed."""
+        revisions = self._by_number.get(article.number, [])
         head = self._by_number.get(passage_number(article.number), [])
-        old = next((each.old.number for each in head if each.old), passage_number(article.number))
-        return old + article.letter
+        passage = passage_number(next((each.old.number for each in head if each.old), article.number))
+        alike = [each for each in self._articles.values() if article.role and each.role == article.role]
+        alike = [each for each in alike if each.role == "overview" or passage_number(each.number) == passage]
+        if alike:
+            return max(alike, key=lambda each: len({*each.stated} & {*article.stated}))
+        numbers = (each.old.number for each in revisions if each.old)
+        return self._articles.get(next(numbers, "" if revisions else passage + article.letter))
+
+    @cached_property
+    def _edited_rules(self) -> set[str]:
+        """A ban or a modifier is stated with each of its subjects, though it has only one number."""
+        entries = (each.new.entry for each in self._differing if each.new and each.change != "renamed")
+        return {each.name for each in entries if isinstance(each, Rule)}
+
+    @cached_property
+    def _removed_rules(self) -> set[str]:
+        entries = (each.old.entry for each in self._differing if each.old and not each.new)
+        return {each.name for each in entries if isinstance(each, Rule)}
 
     @cached_property
     def _losses(self) -> set[str]:

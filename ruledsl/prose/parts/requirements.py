@@ -15,6 +15,7 @@ from ruledsl.model import cases as cs
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.ruleset import Event
+from ruledsl.model.walk import find
 from ruledsl.prose import bans, conditions, events, words
 from ruledsl.prose.clauses import Clause, Condition, Group, group, inline, members, stated
 from ruledsl.prose.draft import Draft, Line, length, prefixed, say, series
@@ -95,11 +96,13 @@ def sentences(scope: Scope, all_needs: Sequence[Need]) -> list[Line]:
     plain: list[Condition] = []
     lines: list[Line] = []
     for need in all_needs:
-        found = unconditional(scope, need)
+        # With a target in view, "no raft within 1″" would not say of which.
+        own = evolve(scope, is_from_actor=False) if len(scope.names) > 1 and find(need.ban, ex.Query) else scope
+        found = unconditional(own, need)
         if found and all(_must([each]) for each in members(found, "and")):
             plain += members(found, "and")
         else:
-            lines.append(_conditional(scope, need))
+            lines.append(_conditional(own, need))
         scope = scope if need.premise else scope.assuming(need.test)
     subjects = [*dict.fromkeys(map(_subject, plain))]
     plain.sort(key=lambda each: subjects.index(_subject(each)))

@@ -16,7 +16,7 @@ from ruledsl.prose.editing import edit
 from ruledsl.prose.parts.carrying import Carrying
 from ruledsl.prose.parts.drafting import Drafted, Drafter, Segment
 from ruledsl.prose.parts.spelling_out import spelled_ruleset, spelling
-from ruledsl.prose.passages import Writer
+from ruledsl.prose.passages import Writer, is_assembled
 from ruledsl.prose.plan.folding import base_reactions
 from ruledsl.prose.plan.nodes import Member, Overview, Part, Passage, Procedure
 from ruledsl.prose.printed import own_attributes, passage_number
@@ -81,7 +81,8 @@ class PassageWriter:
             body = _run_on(writer.text(part.number, each.entry)[1] for each in segments if each.entry)
         else:
             body = _run_on([continued, *(self._english(passage, each) for each in segments)])
-            if not is_english and (translated := self._translated(passage, part, stated, body)):
+            is_whole = not any(each.entry and is_assembled(each.entry) for each in segments)
+            if not is_english and is_whole and (translated := self._translated(passage, part, stated, body)):
                 body = translated
             elif not is_english:
                 body = _run_on(writer.text(part.number, each)[1] for each in part.entries)
@@ -93,6 +94,8 @@ class PassageWriter:
         return PartText(part, self._title(passage, part), body, (), remarks, stated, is_authored)
 
     def _english(self, passage: Passage, segment: Segment) -> tuple[Block, ...]:
+        if segment.entry and is_assembled(segment.entry):
+            return self.writer.text(self.writer.numbering.number_of(segment.entry), segment.entry)[1]
         lines = self.writer.lines(segment.entry) if segment.entry else segment.lines
         return edit(lines, self._scope.numbers, passage.number, is_whole=True)
 
@@ -109,8 +112,7 @@ class PassageWriter:
         entries = [each for member in own for each in ([member] if member else ruleset.kinds)]
         entries += stamps.declarations(ruleset, stated)
         head = _declaration(passage.head) if passage.head else None
-        role = "procedure" if isinstance(part.members[0], Procedure) else "" if own[0] else "overview"
-        subject = Gathered(tuple({id(each): each for each in entries}.values()), head, role, part.notes)
+        subject = Gathered(tuple({id(each): each for each in entries}.values()), head, part.role, part.notes)
         return writer.scope.translator.gathered(writer.scope, subject, english)
 
     def _title(self, passage: Passage, part: Part) -> str:

@@ -31,7 +31,9 @@ _TAKES_ON = re.compile(r" (?:declares|keeps|buys|gains|forms|goes|takes) (?:an? 
 def _implied(action: Event, ruleset: Ruleset) -> Iterator[tuple[ex.Attribute, object]]:
     """Each attribute of the piece that acts, with what the wording says that it becomes."""
     says, kinds = action.notes.says or (), [kind for e in action.parameters[:1] for kind in ty.kinds_in(e.type)]
-    if len(kinds) != 1 or says[:1] != (Slot(action.parameters[0].name),) or not isinstance(verb := says[1], str):
+    if len(kinds) != 1 or says[:1] != (Slot(action.parameters[0].name),):
+        return
+    if not isinstance(verb := next(iter(says[1:]), None), str):
         return
     given = next((each for each in action.parameters[1:] if says[2:] == (Slot(each.name),)), None)
     taken_on = None if says[2:] else _TAKES_ON.fullmatch(verb)

@@ -39,6 +39,12 @@ class Part:
     notes: Notes = field(factory=Notes)
     worded: tuple[Member, ...] = ()
 
+    @property
+    def role(self) -> str:
+        """Empty if it opens with a declaration."""
+        first = next(iter(self.members), None)
+        return "procedure" if isinstance(first, Procedure) else "overview" if isinstance(first, Overview) else ""
+
 
 @frozen(eq=False)
 class Passage:
