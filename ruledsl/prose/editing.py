@@ -139,6 +139,7 @@ class _Editor:
     topic: Entity | None = None
     latest: Entity | None = None
     owner: Entity | None = None  # what "its" still refers to, when "it" no longer does
+    possessor: Entity | None = None  # what "its" has meant in this sentence
     people: list[Entity] = Factory(list)
 
     def __attrs_post_init__(self) -> None:
@@ -185,7 +186,7 @@ class _Editor:
 
     def _sentence(self, draft: Draft) -> Phrase:
         """The topic carries into the next sentence only if it is the first piece that this one mentions."""
-        self.owner = None
+        self.owner = self.possessor = None
         nodes = list(self.phrase(draft))
         _drop_trailing_comma(nodes)
         pieces = (
@@ -279,6 +280,7 @@ class _Editor:
         if before.endswith("such that ") and thing.local and thing == self.latest:
             is_topic, self.topic = True, thing
         is_nearest = self.latest == thing and thing.pronoun == "it" and (thing.local or self.pieces == {thing})
+        is_nearest = is_nearest and self.possessor in (None, thing)
         is_topic = is_topic or (referent.possessive and (is_nearest or self.owner == thing))
         self.latest = thing if thing.is_piece or thing.is_site or thing.local else self.latest
         self.owner = None if thing in self.pieces and thing != self.owner else self.owner
@@ -288,6 +290,7 @@ class _Editor:
             self.topic = self.subject = None
         if referent.form == "the" and is_topic:
             if referent.possessive:
+                self.possessor = self.possessor if thing.plural else thing
                 return "their" if thing.plural else "its"
             needs_name = thing.plural or referent.is_listed or _NO_PRONOUN_AFTER.intersection(before.split()[-1:])
             if is_subject or not needs_name:

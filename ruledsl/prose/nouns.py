@@ -16,7 +16,7 @@ from ruledsl.model.text import Slot
 from ruledsl.model.walk import find
 from ruledsl.prose import amounts, attributes, dice, events, piles, places, selections, sums, wording, words
 from ruledsl.prose.clauses import inline, stated
-from ruledsl.prose.draft import Cite, Draft, Noun, PronounBarrier, Term, owned, prefixed, say, series
+from ruledsl.prose.draft import Cite, Draft, Noun, Term, owned, prefixed, say, series
 from ruledsl.prose.printed import way_costing
 from ruledsl.prose.scope import Scope, mention, unwrapped
 from ruledsl.prose.text import Link, Numeral
@@ -294,5 +294,4 @@ def _over(scope: Scope, word: str, query: ex.Query, item: ex.Expression) -> Noun
         return Noun(say("the {} {}{} {} {}", word, name, Cite((item.name,)), among, scope.noun(query)), heavy=True)
     inner = selections.entered(scope, query).assuming(query.condition)
     head, every = word if word == "total" else f"{word} value", selections.each(scope, query)
-    formula = say("{}{}", (PronounBarrier(),), sums.operand(inner, item))
-    return Noun(say("the {}, over {}, of {}", head, every, formula), heavy=True)
+    return Noun(say("the {}, over {}, of {}", head, every, sums.operand(inner, item)), heavy=True)

@@ -27,14 +27,14 @@ def found(sort):
 def test_the_index_tells_where_a_term_is_defined_from_where_it_is_used():
     assert {each.term: (*each.defined, "|", *each.used) for each in found(Index).lookups} == {
         "Ship": ("1.1", "|"),
-        "Sails": ("1.1", "|", "1.5"),
+        "Sails": ("1.1", "|", "1.3"),
         "Furled": ("1.1", "|"),
-        "Set": ("1.1", "|", "1.5"),
-        "Crew": ("1.1", "|", "1.4"),
+        "Set": ("1.1", "|", "1.3"),
+        "Crew": ("1.1", "|", "1.3"),
         "Reach": ("1.2", "|"),
-        "Windy": ("1.3", "|", "1.5"),
-        "Row": ("1.4", "|", "1.5"),
-        "Calm": ("1.5", "|"),
+        "Windy": ("1.3", "|"),
+        "Row": ("1.3", "|"),
+        "Calm": ("1.3", "|"),
     }
 
 

@@ -7,7 +7,9 @@ import pytest
 
 from ruledsl.book.document import Article, Document, Front, Index, IndexEntry, Inserted, Section, Struck, WorkedExample
 from ruledsl.book.pdf.typeset import imposition, write
-from ruledsl.prose.text import Chart, Items, Paragraph
+from ruledsl.prose.passages import writer
+from ruledsl.prose.printed import passage_number
+from ruledsl.prose.text import Chart, Items, Paragraph, plain
 from tests.printing.support import AWKWARD, MILLIMETRE, Pdf, awkward_book, shipped, squeezed, with_lookups
 from tests.support import BUNKER, compiled, rulebook
 
@@ -19,10 +21,28 @@ def book():
 
 @pytest.fixture(scope="module")
 def starts(book):
-    """The page on which each rule's heading is printed, found by its words. The contents give them no full stop."""
-    rules = [part for part in rulebook("napoleonic").book.parts() if isinstance(part, Article)]
-    found = {rule.number: book.pages_with(f"{rule.number} {rule.title}.") for rule in rules}
+    """The page on which each passage's heading is printed, found by its words. The contents give no full stop."""
+    found = {rule.number: book.pages_with(f"{rule.number} {rule.title}.") for rule in articles() if not rule.letter}
     return {number: next(page for page in pages if page > 2) for number, pages in found.items()}
+
+
+@pytest.fixture(scope="module")
+def places(book, starts):
+    """The same, with the lettered parts, each found by its letter and its first words."""
+    found = dict(starts)
+    for part in (each for each in articles() if each.letter):
+        words = plain(part.body[0].sentences[0])[:25] if isinstance(part.body[0], Paragraph) else ""
+        heading = part.label + f" {part.title}." * bool(part.title) + "†" * bool(part.ruling) + words
+        found[part.number] = next(e for e in book.pages_with(heading) if e >= starts[passage_number(part.number)])
+    return found
+
+
+def articles():
+    return [part for part in rulebook("napoleonic").book.parts() if isinstance(part, Article)]
+
+
+def cited(name):
+    return rulebook("napoleonic").phrases.citations[name].number
 
 
 @pytest.fixture(scope="module", params=["a5", "letter"])
@@ -90,42 +110,55 @@ def test_a_subtitle_that_goes_below_a_sheets_title_keeps_its_distance():
 
 def test_the_contents_give_each_rule_its_page(book, starts):
     contents = squeezed(book.texts[1])
-    for rule in (part for part in rulebook("napoleonic").book.parts() if isinstance(part, Article)):
+    for rule in (each for each in articles() if not each.letter):
         assert re.search(rf"{re.escape(rule.number + squeezed(rule.title))}\.*{starts[rule.number]}", contents)
 
 
 def test_bookmarks_lead_to_chapters_and_rules(book, starts):
     top = [each.title for each in book.reader.outline if not isinstance(each, list)]
-    assert top[:3] == ["Contents", "1. Forces", "2. Moving"] and top[-3:] == ["Conventions", "Glossary", "Index"]
+    assert top[:3] == ["Contents", "1. Forces", "2. Moving"] and top[-4:] == [
+        "Conventions",
+        "Rulings",
+        "Glossary",
+        "Index",
+    ]
     below = (each for group in book.reader.outline if isinstance(group, list) for each in group)
     assert {each.title.split()[0]: book.reader.get_destination_page_number(each) + 1 for each in below} == starts
 
 
-def test_a_cross_reference_leads_to_its_rule(book, starts):
+def test_a_cross_reference_leads_to_its_rule(book, places):
     followed = 0
-    for index in range(2, 5):
+    for index in range(2, len(book.pages)):
         page = book.pages[index]
-        for link in (each.get_object() for each in book.reader.pages[index]["/Annots"]):
+        for link in (each.get_object() for each in book.reader.pages[index].get("/Annots", ())):
             left, bottom, right, top = map(float, link["/Rect"])
             under = (c for c in page.chars if left < (c["x0"] + c["x1"]) / 2 < right and bottom < c["y0"] + 5 < top)
-            if (number := "".join(each["text"] for each in under)) in starts:
+            if (number := "".join(each["text"] for each in under)) in places:
                 place = link["/Dest"].get_object()
                 place = book.reader.named_destinations[place].dest_array if isinstance(place, str) else place
-                assert book.reader.get_page_number(place[0].get_object()) + 1 == starts[number]
+                assert book.reader.get_page_number(place[0].get_object()) + 1 == places[number]
                 followed += 1
     assert followed > 40
 
 
-def test_the_index_gives_the_pages_that_define_and_use_a_term(book, starts):
+def test_the_index_gives_the_pages_that_define_and_use_a_term(book, places):
     index = book.prose.partition("Eachtermhasitsrule")[2]
     # The first is an entry's title, and the second a member that is declared in passing.
-    assert f"Recoil(6.1),{starts['6.1']}" in index
-    pages = sorted({starts[number] for number in ("1.10", "1.11", "4.9", "4.10")})
-    assert f"Openorder(1.10),{','.join(map(str, pages))}" in index
+    assert f"Recoil({cited('recoil')}),{places[cited('recoil')]}" in index
+    kind = next(
+        number
+        for number, entry in writer(rulebook("napoleonic").ruleset).numbering.entries
+        if getattr(entry, "name", "") == "troop unit"
+    )
+    pages = sorted({places[number] for number in (kind, cited("skirmishing"), cited("passing artillery"))})
+    assert f"Openorder({kind}),{','.join(map(str, pages))}" in index
 
 
 def test_the_glossary_defines_terms(book):
-    assert squeezed("Rear. A unit's rear is its facing plus 180°. (1.6)") in book.prose.rpartition("Glossary")[2]
+    assert (
+        squeezed(f"Rear. A unit's rear is its facing plus 180°. ({cited('rear')})")
+        in book.prose.rpartition("Glossary")[2]
+    )
 
 
 def test_awkward_text_prints_as_typed(awkward):

@@ -9,6 +9,7 @@ import pytest
 
 from ruledsl.book.compose import compose
 from ruledsl.book.document import Article
+from ruledsl.book.markdown import excerpt
 from ruledsl.prose import stamps
 from ruledsl.prose.passages import writer
 from ruledsl.prose.text import ORDINAL, Numeral
@@ -54,11 +55,12 @@ def test_four_rules_in_five_are_generated(name):
 @pytest.mark.parametrize("name", SHIPPED)
 def test_a_refused_player_finds_the_rule_under_the_number_cited(name):
     made = rulebook(name)
-    stated = {each.number: each.stated for each in made.book.parts() if isinstance(each, Article)}
-    cited = {rule: made.phrases.citations[rule] for rule in made.ruleset.rules}
-    assert all(each.text for each in cited.values())
-    assert [rule for rule, each in cited.items() if each.number and rule not in stated[each.number]] == []
-    assert {rule for rule, each in cited.items() if not each.number} <= stamps.unprinted(made.ruleset)
+    parts = {each.number: each for each in made.book.parts() if isinstance(each, Article)}
+    for rule in made.ruleset.rules.keys() - stamps.unprinted(made.ruleset):
+        cited = made.phrases.citations[rule]
+        opening = REFERENCES.sub("", re.sub(r"^This applies only in .*?\)\. ", "", cited.text)).split(": ")[0]
+        text = REFERENCES.sub("", " ".join(visible(excerpt(parts[cited.number]))))
+        assert opening and (rule in parts[cited.number].stated or opening in text), rule
 
 
 def test_the_same_source_gives_the_same_bytes():
@@ -115,7 +117,8 @@ def test_unprinted_chapters_take_no_number():
         action sail (ship: ship)
         """
     )
-    assert [(each.number, each.title) for each in compose(made.ruleset, {}).sections] == [("1", "One"), ("2", "Two")]
+    sections = [(each.number, each.title) for each in compose(made.ruleset, {}).sections]
+    assert sections == [("1", "One"), ("2", "Two"), ("", "Conventions")]
     assert writer(made.ruleset).numbering.numbers == {"sail": "2.1"}
     assert "Secret" not in made.markdown and "floa" not in made.markdown
 

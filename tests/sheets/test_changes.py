@@ -95,9 +95,9 @@ def test_the_marked_book_is_the_whole_book_with_the_sheets_flags():
 
 def test_errata_give_the_new_numbers():
     sheet = errata((FIRST, FIRST + "value crew = 3\n"), ("twice per", "once per"))
-    assert flags(sheet) == [("added", "2.1 Crew"), ("changed", "2.3 Loose")]
+    assert flags(sheet) == [("added", "2.1 Crew"), ("changed", "2.2 Loose")]
     assert text(sheet)[3].startswith("[-Twice-] [+Once+] per turn, during the battle phase, an engine")
-    assert text(sheet)[4:] == ["Formerly 2.2.", "Old number | New number", "2.1–2.5 | 2.2–2.6"]
+    assert text(sheet)[4:] == ["Formerly 2.1.", "Old number | New number", "2.1–2.2 | 2.2–2.3"]
 
 
 @pytest.mark.parametrize(
@@ -119,26 +119,27 @@ def test_errata_name_the_version_that_they_mend(path, edition, name):
 
 def test_a_removed_rule_is_struck_on_the_sheet_and_named_in_the_book():
     new, old = siege((RUBBLE, "")), siege().ruleset
-    assert flags(new.changes(old)) == flags(new.marked(old)) == [("removed", "3.3 Rubble")]
+    assert flags(new.changes(old)) == [("removed", "3.1a Rubble")]
+    assert flags(new.marked(old)) == [("changed", "3.1a Needed"), ("removed", "3.1a Rubble")]
     assert re.fullmatch(r"\[-The needed .* if the wall is cracked\.-\]", text(new.changes(old))[1])
 
 
 def test_a_removed_chapter_keeps_its_title():
     new, old = siege((SIEGE[SIEGE.index('chapter "Bands"') :], "")), siege().ruleset
-    gone = [("removed", each) for each in ("4.1 March", "4.2 Short steps", "4.3 Jeer")]
+    gone = [("removed", each) for each in ("4.1 March", "4.1 Short steps", "4.2 Jeer")]
     assert flags(new.changes(old)) == flags(new.marked(old)) == gone
     assert [each.title for each in new.changes(old).sections] == ["Bands"]
 
 
 def test_a_renamed_rule_is_listed_once():
-    assert text(errata(("rule rubble", "rule debris"))) == ["3.3 Debris", "Formerly 3.3 Rubble."]
+    assert text(errata(("rule rubble", "rule debris"))) == ["3.1a Debris", "Formerly 3.1a Rubble."]
 
 
 def test_a_changed_value_names_the_rules_that_quote_it():
     named = ("> 2 hexes", "> stride"), ("action march", "value stride = 2 hexes\naction march")
     old, new = siege(*named).ruleset, siege(*named, ("= 2 hexes", "= 3 hexes"))
-    assert text(new.changes(old))[1:] == ["The stride is [-2 hexes-] [+3 hexes+].", "The new number also holds in 4.3."]
-    assert any("more than [+3 hexes+]" in line for line in text(new.marked(old)))
+    assert text(new.changes(old))[1:] == ["The stride is [-2 hexes-] [+3 hexes+].", "The new number also holds in 4.1."]
+    assert any("within [+3 hexes+]" in line for line in text(new.marked(old)))
 
 
 def test_an_example_that_now_goes_otherwise_is_flagged():
@@ -163,6 +164,9 @@ class Shouting(PassageTranslator):
             return Paragraph(tuple((plain(each).upper(),) for each in block.sentences))
 
         return tuple(loud(each) if isinstance(each, Paragraph) else each for each in english)
+
+    def gathered(self, scope, subject, english):
+        return self.generated(scope, subject, "", english)
 
 
 def test_a_translation_underlines_the_sentence_and_never_shows_the_old_text():

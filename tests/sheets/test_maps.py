@@ -525,14 +525,14 @@ def test_rings_are_drawn_for_pieces_that_have_an_extent(extent):
         """
         return [each.alt.replace("\xa0", " ") for each in figures(compiled(text).book).values()]
 
-    assert rings(extent) == rings("sunk: yes or no") == ["12″: Range (1.4); 3″: Fire (1.3)"]
+    assert rings(extent) == rings("sunk: yes or no") == ["12″: Range (1.3); 3″: Fire (1.3)"]
 
 
 def test_a_new_heading_of_a_table_is_white_on_a_dark_ground():
-    old = 'ruleset "Bay"\nkind ship:\n  crew: 0..9 = 3\n'
-    new = compiled(f"{old}  guns: 0..9 = 3\n  masts: 0..3 = 1\n  sunk: yes or no\n")
+    old = 'ruleset "Bay"\nvalue toll (crew: 1..2) = 3\n'
+    new = compiled('ruleset "Bay"\ntable toll by crew\n  | 1 | 3 |\n  | 2 | 4 |\n')
     with pdfplumber.open(io.BytesIO(typeset.write(new.marked(compiled(old).ruleset)).data)) as pdf:
-        ((page, word),) = ((p, w) for p in pdf.pages for w in p.extract_words() if w["text"] == "Possible")
+        ((page, word),) = ((p, w) for p in pdf.pages for w in p.extract_words() if w["text"] == "Crew")
         cell = page.crop((word["x0"], word["top"], word["x1"], word["bottom"]))
         levels = cell.to_image(resolution=200).original.convert("L").histogram()
     assert sum(levels[:128]) > sum(levels[128:]) and sum(levels[240:])

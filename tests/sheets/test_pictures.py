@@ -29,7 +29,7 @@ def place(figure, label):
 
 
 def test_a_track_has_a_box_for_each_hit_and_shades_its_steps():
-    figure = figures(siege().book)["track-2-5"]
+    figure = figures(siege().book)["track-2-2"]
     boxes = [each for each in shapes(figure, "rect") if each.get("width") == "15"]
     assert [at for at, box in enumerate(boxes, 1) if box.get("fill") == canvas.SHADE] == [1, 23]
     assert len({(box.get("x"), box.get("y")) for box in boxes}) == 23
@@ -38,7 +38,7 @@ def test_a_track_has_a_box_for_each_hit_and_shades_its_steps():
 
 def test_a_track_too_long_to_tick_keeps_its_table():
     book = siege(("reserve 22", "reserve 499"), ("hit 23", "hit 500")).book
-    assert "track-2-5" not in figures(book)
+    assert "track-2-2" not in figures(book)
     assert "500 | The wall is breached" in lines(part for part in book.parts() if isinstance(part, Chart))
 
 
@@ -51,9 +51,9 @@ def test_a_blast_lands_at_the_end_of_its_range_to_scale():
 
 def test_a_blast_about_some_other_point_is_drawn_apart():
     near = ('18"', '5"'), ('10"', '4"')
-    assert len(circles(figures(siege(*near).book)["ranges-2-4"])) == 4
+    assert len(circles(figures(siege(*near).book)["ranges-2-1"])) == 4
     found = figures(siege(*near, ("impact(engine, aim)", "impact(engine, engine's position)")).book)
-    assert [len(circles(found[name])) for name in ("ranges-2-4", "blasts-2-3")] == [2, 2]
+    assert [len(circles(found[name])) for name in ("ranges-2-1", "blasts-2-1")] == [2, 2]
 
 
 def test_a_ring_within_a_blast_is_part_of_it():
@@ -64,10 +64,10 @@ def test_a_ring_within_a_blast_is_part_of_it():
 @pytest.mark.parametrize(
     ("name", "told"),
     [
-        ("ranges-2-4", "18″: Reach: ballista (2.4); 10″: Reach: onager and scorpion (2.4)"),
-        ("blasts-2-3", "3″: Splash: pitch (2.1); 1″: Splash: stone (2.1)"),
-        ("ranges-3-2", "30 cm: Score: 5 (3.1); 15 cm: Score: 3 (3.1)"),
-        ("hex-ranges-4-2", "2 hexes: Short steps (4.2)"),
+        ("ranges-2-1", "18″: Reach: ballista (2.1); 10″: Reach: onager and scorpion (2.1)"),
+        ("blasts-2-1", "3″: Splash: pitch (2.1a); 1″: Splash: stone (2.1a)"),
+        ("ranges-3-1a", "30 cm: Score: 5 (3.1b); 15 cm: Score: 3 (3.1b)"),
+        ("hex-ranges-4-1", "2 hexes: Short steps (4.1)"),
     ],
 )
 def test_distances_come_from_profiles_cells_bands_and_hexes(name, told):
@@ -75,14 +75,14 @@ def test_distances_come_from_profiles_cells_bands_and_hexes(name, told):
 
 
 def test_a_ring_of_hexes_has_six_for_each_step():
-    fills = [each.get("fill") for each in shapes(figures(siege().book)["hex-ranges-4-2"], "polygon")]
+    fills = [each.get("fill") for each in shapes(figures(siege().book)["hex-ranges-4-1"], "polygon")]
     assert (fills.count(canvas.SHADE), len(fills)) == (12, 19)
 
 
 def test_the_tutorial_gets_its_pictures_unasked():
     found = figures(tutorial().book)
-    assert list(found) == ["ranges-2-2", "ranges-3-4", "track-4-1"]
-    assert labels(found["ranges-3-4"]) == ["12″", "Weapon range (3.4)", "6″", "Long range (3.2)"]
+    assert list(found) == ["ranges-2-1", "ranges-3-1a", "track-4-1"]
+    assert labels(found["ranges-3-1a"]) == ["12″", "Weapon range (3.1)", "6″", "Long range (3.1a)"]
 
 
 def test_a_path_follows_the_run_over_hexes_that_adjoin():

@@ -40,7 +40,7 @@ def compare(*edits):
 @pytest.mark.parametrize("more", [(), (("< 2", "< 3"),), (("rule rest:", 'rule rest:\n  note "Poor thing."'),)])
 def test_a_rule_that_is_inverted_under_its_says_whatever_else_shows(more):
     sheet, warnings = compare(INVERTED, *more)
-    assert flags(sheet) == [("changed", "1.5 Rest")]
+    assert flags(sheet) == [("changed", "1.2a Rest")]
     assert text(sheet)[-2] == NOTICE and "[+unless" in text(sheet)[-1]
     assert warnings == ["`rest` has changed, but its `says` has not, and may now be false."]
 
@@ -48,37 +48,38 @@ def test_a_rule_that_is_inverted_under_its_says_whatever_else_shows(more):
 @pytest.mark.parametrize("edits", [[("< 2", "< 3")], [INVERTED, ("A lost scout", "Only a lost scout")]])
 def test_a_says_that_follows_the_edit_is_left_alone(edits):
     sheet, warnings = compare(*edits)
-    assert flags(sheet) == [("changed", "1.5 Rest")] and NOTICE not in text(sheet) and not warnings
+    assert flags(sheet) == [("changed", "1.2a Rest")] and NOTICE not in text(sheet) and not warnings
 
 
 @pytest.mark.parametrize("edit", [("0..6 = 4", "0..8 = 5"), ("guide", "leader"), ("hike", "walk"), ("pace", "gait")])
 def test_an_edit_elsewhere_does_not_touch_a_rule(edit):
     sheet, warnings = compare(edit)
-    assert ("changed", "1.5 Rest") not in flags(sheet) and NOTICE not in text(sheet) and not warnings
+    assert ("changed", "1.2a Rest") not in flags(sheet) and NOTICE not in text(sheet) and not warnings
 
 
 def test_a_fact_in_place_of_a_value_does_not_touch_what_uses_it():
     sheet, _ = compare(("value pace (scout: scout) = scout's stamina", "fact pace (scout: scout): 0..6"))
-    assert flags(sheet) == [("changed", "1.2 Pace")]
+    assert flags(sheet) == [("changed", "1.2b Pace")]
 
 
 def test_the_says_of_a_value_that_hides_its_argument():
     sheet, warnings = compare(("pace(scout))", "pace(guide))"))
-    assert flags(sheet) == [("changed", "1.3 Hike")] and "guide" in text(sheet)[-1]
+    assert flags(sheet) == [("changed", "1.2 Hike")] and "guide" in text(sheet)[-1]
     assert warnings == ["`hike` has changed, but a `says` keeps that out of the book, whose words may now be false."]
 
 
 def test_an_event_that_has_no_entry():
     sheet, warnings = compare(("0..2", "0..3"))
-    assert [each.title for each in sheet.sections] == ["Other changes"] and not warnings
-    assert text(sheet) == ["Tire", "Amount: from 0 to [-2-] [+3+]."]
+    assert [each.title for each in sheet.sections] == ["Rules", "Other changes"] and not warnings
+    assert "(at most [-2-] [+3+]) as the amount" in text(sheet)[1]
+    assert text(sheet)[2:] == ["Tire", "Amount: from 0 to [-2-] [+3+]."]
 
 
 def test_the_marked_book_and_a_translation_spell_out_only_the_new_rule():
     old, new = compiled(CAMP).ruleset, compiled(edited(CAMP, INVERTED))
     for document in (new.marked(old), new.speaking(Shouting()).changes(old)):
         found = lines([part for each in document.sections for part in each.parts])
-        assert flags(document) == [("changed", "1.5 Rest")]
+        assert flags(document) == [("changed", "1.2a Rest")]
         assert "[+unless" in found[found.index(NOTICE) + 1] and "[-" not in "".join(found)
 
 
