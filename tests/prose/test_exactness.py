@@ -9,7 +9,8 @@ import pytest
 
 from ruledsl.prose import stamps
 from ruledsl.prose.parts import consequences, openings
-from ruledsl.prose.parts.drafting import Drafted, Drafter
+from ruledsl.prose.parts.drafting import Drafter
+from ruledsl.prose.parts.state import Drafted
 from ruledsl.prose.plan import numbering
 from tests.diff import mutants
 from tests.oracle.effort import SEED, ground_numbers, scaled

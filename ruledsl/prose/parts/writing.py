@@ -14,8 +14,9 @@ from ruledsl.prose import references, stamps, words
 from ruledsl.prose.draft import Line
 from ruledsl.prose.editing import edit
 from ruledsl.prose.parts.carrying import Carrying
-from ruledsl.prose.parts.drafting import Drafted, Drafter, Segment
+from ruledsl.prose.parts.drafting import Drafter
 from ruledsl.prose.parts.spelling_out import spelled_ruleset, spelling
+from ruledsl.prose.parts.state import Drafted, Segment
 from ruledsl.prose.passages import Writer, is_assembled
 from ruledsl.prose.plan.folding import base_reactions
 from ruledsl.prose.plan.nodes import Member, Overview, Part, Passage, Procedure
