@@ -350,7 +350,8 @@ def _let(scope: Scope, node: st.Let) -> tuple[list[Line], Scope]:
     noun = scope.noun(value)
     is_count = thing.plural and not sums.is_compound(value)
     if is_count and isinstance(first := noun.words[0], str) and first.startswith("the number of "):
-        counted = (first.replace("the number of ", "the ", 1), *noun.words[1:])
+        is_owned = first == "the number of " and any(isinstance(e, Referent) and e.possessive for e in noun.words[1:2])
+        counted = (first.replace("the number of ", "" if is_owned else "the ", 1), *noun.words[1:])
         return [Line(say("count {} to get {}{}", counted, mention(thing), PronounBarrier()))], after
     if node.rolled and isinstance(value, ex.Consult):
         verb = "make" if value.name.endswith("roll") else "roll for"

@@ -11,6 +11,7 @@ from playwright.sync_api import sync_playwright
 from ruledsl.book.document import Document, Inserted, Struck
 from ruledsl.book.html.page import write
 from ruledsl.book.pictures import tracks
+from ruledsl.prose.passages import writer
 from ruledsl.prose.text import Paragraph
 from tests.printing.support import AWKWARD, Pdf, awkward_book, with_lookups
 from tests.support import BUNKER, compiled, rulebook
@@ -74,14 +75,20 @@ def overflow(page):
     return page.evaluate("document.documentElement.scrollWidth - document.documentElement.clientWidth")
 
 
+def anchor(name):
+    """That of the part of the skirmish book which has this rule."""
+    return f"rule-{rulebook('skirmish').phrases.citations[name].number.replace('.', '-')}"
+
+
 def test_links_lead_to_rules(visit):
-    page = visit("skirmish", "#rule-6-4")
-    assert at_top(page, "rule-6-4")
-    page.click("#rule-6-4 a[href='#rule-1-9']")
-    assert at_top(page, "rule-1-9") and page.url.endswith("#rule-1-9")
-    page.click("nav >> text=Bunker immunity")
-    assert at_top(page, "rule-7-11")
-    page.wait_for_selector("nav a[aria-current][href='#rule-7-11']")
+    part, cited, bunker = map(anchor, ("hit on a soldier", "howitzer fire", "bunker"))
+    page = visit("skirmish", f"#{part}")
+    assert part[-1].isalpha() and at_top(page, part)
+    page.click(f"#{part} a[href='#{cited}']")
+    assert at_top(page, cited) and page.url.endswith(f"#{cited}")
+    page.click(f"nav a[href='#{bunker}'] >> text=Bunker")
+    assert at_top(page, bunker)
+    page.wait_for_selector(f"nav a[aria-current][href='#{bunker}']")
     targets = page.eval_on_selector_all("a[href^='#']", "all => all.map(each => each.hash.slice(1))")
     ids = page.eval_on_selector_all("[id]", "all => all.map(each => each.id)")
     assert set(targets) <= set(ids) and len(ids) == len(set(ids))
@@ -95,26 +102,30 @@ def test_search_narrows_the_page_and_gives_it_back(visit):
     everything = shown(page)
     page.keyboard.press("/")
     page.keyboard.type("WITHSTANDS sïxth")
-    assert shown(page) == ["rule-7-6"]
-    assert page.locator("nav a:visible").all_inner_texts()[1].split() == ["7.6", "Bunker"]
+    assert shown(page) == [anchor("bunker")]
+    assert page.locator("nav a:visible").all_inner_texts()[1].split() == [
+        anchor("bunker")[5:].replace("-", "."),
+        "Bunker",
+    ]
     assert page.evaluate("[...CSS.highlights.get('found')].map(String)")[:2] == ["withstands", "sixth"]
-    page.fill("#search", "grenade range")
-    assert shown(page)[:2] == ["rule-6-1", "rule-6-2"]
+    page.fill("#search", "grenade armour")
+    assert anchor("throw grenade") in shown(page) and anchor("bunker") not in shown(page)
     page.fill("#search", "(.* <b>")
     assert shown(page) == [] and page.is_visible("#nothing")
     page.keyboard.press("Escape")
     assert shown(page) == everything and not page.is_visible("#nothing")
-    page.fill("#search", "lying low")
-    page.click("#rule-4-2 a[href='#rule-1-9']")
-    assert shown(page) == everything and at_top(page, "rule-1-9")
+    page.fill("#search", "hit on a soldier")
+    assert anchor("howitzer fire") not in shown(page)
+    page.click(f"#{anchor('hit on a soldier')} a[href='#{anchor('howitzer fire')}']")
+    assert shown(page) == everything and at_top(page, anchor("howitzer fire"))
 
 
 def test_on_a_phone_nothing_is_too_wide_and_the_contents_fold_away(visit):
     page = visit("skirmish", viewport=PHONE)
     assert overflow(page) == 0 and page.is_visible("#search") and not page.is_visible("nav a")
     page.click("summary")
-    page.click("nav >> text=Stairs")
-    assert at_top(page, "rule-2-11") and not page.is_visible("nav a")
+    page.click("nav >> text=Change floor")
+    assert at_top(page, anchor("change floor")) and not page.is_visible("nav a")
 
 
 def test_print_has_the_whole_book_and_no_sidebar(visit):
@@ -123,7 +134,9 @@ def test_print_has_the_whole_book_and_no_sidebar(visit):
     first, *_, last = Pdf(page.pdf(format="A4")).reader.pages
     assert "Small actions" in first.extract_text() and "Wounded" in last.extract_text()
     page.emulate_media(media="print")
-    assert not page.is_visible("nav") and len(shown(page)) > 80
+    assert not page.is_visible("nav") and len(shown(page)) == len(
+        writer(rulebook("skirmish").ruleset).numbering.passages
+    )
 
 
 def test_only_a_struck_word_with_its_replacement_beside_it_gets_more_room(visit):
@@ -133,8 +146,8 @@ def test_only_a_struck_word_with_its_replacement_beside_it_gets_more_room(visit)
 
 def test_it_reads_without_scripts(visit):
     page = visit("skirmish", java_script_enabled=False)
-    page.click("nav >> text=Stairs")
-    assert page.url.endswith("#rule-2-11") and not page.is_visible("#search")
+    page.click("nav >> text=Change floor")
+    assert page.url.endswith(f"#{anchor('change floor')}") and not page.is_visible("#search")
 
 
 def test_awkward_text_prints_as_typed_and_fits_a_phone(visit):

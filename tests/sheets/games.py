@@ -33,6 +33,10 @@ def tutorial():
     return compiled("\n".join(re.findall(r"```rules\n(.*?)```", page, re.DOTALL)))
 
 
+def number(made, name):
+    return made.phrases.citations[name].number
+
+
 def figures(document):
     return {part.name: part for part in document.parts() if isinstance(part, Figure)}
 

@@ -12,9 +12,10 @@ from ruledsl.book.changes.editions import original
 from ruledsl.book.changes.redline import redlined, transfer_marks
 from ruledsl.book.document import Article, Marked, WorkedExample
 from ruledsl.cli.main import ruledsl
+from ruledsl.prose.printed import printed_order
 from ruledsl.prose.scope import PassageTranslator
 from ruledsl.prose.text import Chart, Emphasis, Items, Paragraph, plain
-from tests.sheets.games import SIEGE, figures, labels, lines, shipped, siege
+from tests.sheets.games import SIEGE, figures, labels, lines, number, shipped, siege
 from tests.support import ROOT, compiled
 
 FIRST = 'chapter "Engines"\n'
@@ -30,6 +31,10 @@ def flags(document):
     return [(each.mark, lines(each.body)[0]) for each in marked if isinstance(each.body[0], Article | WorkedExample)]
 
 
+def numbers(document):
+    return [title.split()[0] for _, title in flags(document) if title[0].isdigit()]
+
+
 def errata(*edits):
     return siege(*edits).changes(siege().ruleset)
 
@@ -37,23 +42,22 @@ def errata(*edits):
 def test_a_variants_sheet_has_only_what_it_changes():
     made = shipped("tank_hunters")
     sheet = made.changes(original(made.ruleset))
-    assert flags(sheet) == [
-        *(("changed", each) for each in ("1.1 Weapons", "1.4 Soldier", "4.13 Gun class")),
-        ("changed", "7.7 Weapons against structures"),
-        *(
-            ("added", each)
-            for each in ("8.1 Rocket range", "8.2 Rocket fire", "8.3 Out of rockets", "8.4 Spent rocket")
-        ),
-    ]
+    changed = "Soldier", "Weapons", "Gun class", "Weapons against structures"
+    added = "Rocket range", "Rocket fire", "Out of rockets", "Spent rocket"
+    assert sorted((mark, title.split(" ", 1)[1]) for mark, title in flags(sheet)) == sorted(
+        [*(("changed", each) for each in changed), *(("added", each) for each in added)]
+    )
+    assert numbers(sheet) == sorted(numbers(sheet), key=printed_order)
     at = text(sheet).index("Weapon | Gun class")
     assert text(sheet)[at + 1 : at + 3] == ["[+Rocket launcher+] | [+4+]", "The other rows stay as they were."]
-    assert text(sheet)[2].endswith("class 6 gun, dive bomb [+and rocket launcher+].")
+    assert any(each.endswith("class 6 gun, dive bomb [+and rocket launcher+].") for each in text(sheet))
     assert sheet.front.subtitle == "Changes to “Skirmish”"
 
 
 def test_the_sheet_draws_a_new_map_as_the_book_does():
     made = shipped("village")
-    assert figures(made.changes(original(made.ruleset))) == {"map-1-23": figures(made.book)["map-1-23"]}
+    drawn = {name: each for name, each in figures(made.book).items() if name.startswith("map-")}
+    assert len(drawn) == 1 and figures(made.changes(original(made.ruleset))) == drawn
 
 
 def test_errata_draw_only_the_map_that_has_changed():
@@ -76,7 +80,9 @@ def test_a_pointer_is_in_italics_on_the_sheet_as_in_the_book():
     made = shipped("banzai")
     (rule,) = (each for each in made.changes(original(made.ruleset)).parts() if getattr(each, "title", "") == "Banzai")
     ((pointer,),) = rule.body[1].sentences
-    assert isinstance(pointer, Emphasis) and lines(rule.body)[1] == "Exception to Soviets and Chinese (5.2)."
+    assert (
+        isinstance(pointer, Emphasis) and lines(rule.body)[1] == f"Exception to {number(made, 'Soviets and Chinese')}."
+    )
 
 
 def test_a_combination_is_compared_with_what_its_variants_share():
@@ -88,9 +94,12 @@ def test_the_marked_book_is_the_whole_book_with_the_sheets_flags():
     made = shipped("squares")
     base = original(made.ruleset)
     book = made.marked(base)
-    assert flags(book) == [*flags(made.changes(base)), ("added", "Form square")]
+    assert numbers(book) == [*dict.fromkeys(numbers(made.changes(base)))] and flags(book)[-1] == (
+        "added",
+        "Form square",
+    )
     assert [re.sub(r"\[\+|\+\]", "", line) for line in text(book)] == text(made.book)
-    assert any("Restricted by [+infantry squares" in line or "[+Restricted by infantry" in line for line in text(book))
+    assert any(re.search(r"\[\+[^]]*square[^]]* must be an infantry unit", line) for line in text(book))
 
 
 def test_errata_give_the_new_numbers():

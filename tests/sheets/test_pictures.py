@@ -13,7 +13,7 @@ import typst
 from ruledsl.book.pictures import canvas, rings, tracks
 from ruledsl.book.pictures.maps import key
 from ruledsl.prose.text import Chart
-from tests.sheets.games import figures, labels, lines, mean, points, shapes, shipped, siege, tutorial
+from tests.sheets.games import figures, labels, lines, mean, number, points, shapes, shipped, siege, tutorial
 from tests.support import compiled
 
 
@@ -43,10 +43,16 @@ def test_a_track_too_long_to_tick_keeps_its_table():
 
 
 def test_a_blast_lands_at_the_end_of_its_range_to_scale():
-    figure = figures(shipped("skirmish").book)["ranges-6-6"]
+    made = shipped("skirmish")
+    (figure,) = (each for each in figures(made.book).values() if "Throwing range" in each.alt)
     (thrower, throw), (impact, blast) = circles(figure)
     assert throw / blast == pytest.approx(4, abs=0.01) and math.dist(thrower, impact) == pytest.approx(throw, abs=0.02)
-    assert labels(figure) == ["4″", "Throwing range (6.1)", "1″", "Blast range (6.2)"]
+    assert labels(figure) == [
+        "4″",
+        f"Throwing range ({number(made, 'throwing range')})",
+        "1″",
+        f"Blast range ({number(made, 'blast range')})",
+    ]
 
 
 def test_a_blast_about_some_other_point_is_drawn_apart():
@@ -57,7 +63,8 @@ def test_a_blast_about_some_other_point_is_drawn_apart():
 
 
 def test_a_ring_within_a_blast_is_part_of_it():
-    (centre, outer), (same, inner) = circles(figures(shipped("skirmish").book)["blasts-5-13"])
+    (figure,) = (each for each in figures(shipped("skirmish").book).values() if "Killing range" in each.alt)
+    (centre, outer), (same, inner) = circles(figure)
     assert centre == same and outer / inner == pytest.approx(3, abs=0.01)
 
 
