@@ -350,7 +350,8 @@ def _let(scope: Scope, node: st.Let) -> tuple[list[Line], Scope]:
     noun = scope.noun(value)
     is_count = thing.plural and not sums.is_compound(value)
     if is_count and isinstance(first := noun.words[0], str) and first.startswith("the number of "):
-        counted = (first.replace("the number of ", "the ", 1), *noun.words[1:])
+        is_owned = first == "the number of " and any(isinstance(e, Referent) and e.possessive for e in noun.words[1:2])
+        counted = (first.replace("the number of ", "" if is_owned else "the ", 1), *noun.words[1:])
         return [Line(say("count {} to get {}{}", counted, mention(thing), PronounBarrier()))], after
     if node.rolled and isinstance(value, ex.Consult):
         verb = "make" if value.name.endswith("roll") else "roll for"
@@ -471,11 +472,7 @@ def _pick(scope: Scope, node: st.Pick) -> list[Line]:
         if node.otherwise and (otherwise := inline_body(scope, node.otherwise)):
             return [Line(say("{}; if there is none, {}", lines[0].words, otherwise))]
     elif may_be_none:
-        lines = [
-            with_lead(
-                inner, say("{}, if possible, and then", opening), node.body, is_branch=True, link=" ", is_nested=True
-            )
-        ]
+        lines = [with_lead(inner, say("{}; if there is one", opening), node.body, is_branch=True, is_nested=True)]
     else:
         lines = [Line(opening), _then(inner, node.body)]
     return (
