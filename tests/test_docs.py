@@ -19,7 +19,7 @@ def cases(language, *pages):
     return [pytest.param(text, id=f"{page}-{n}") for page in pages for n, text in enumerate(fences(page, language), 1)]
 
 
-@pytest.mark.parametrize("source", cases("rules", "README.md", "language.md", "forces.md"))
+@pytest.mark.parametrize("source", cases("rules", "README.md", "language.md", "forces.md", "editing.md"))
 def test_rules_in_the_docs_build_and_pass(source):
     made = compiled(source)
     assert made.markdown.startswith("# ")

@@ -1,4 +1,4 @@
-"""Checks an author's arrangement of the book: `passage "Grenades": throw grenade, grenadiers`, and its parts."""
+"""Checks an author's arrangement of the book: `passage "Boarding": grapple, rope`, and its parts."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence, Set
 
 from ruledsl.checker import wording
+from ruledsl.checker.figures import figures_of
 from ruledsl.checker.symbols import Symbols
 from ruledsl.diagnostics import Label, Problem, Span, suggestion
 from ruledsl.model.clock import SEQUENCE
@@ -64,7 +65,7 @@ class Passages:
         written = {each.name.key: each for each in self.nodes if isinstance(each, dc.Rule | dc.Event | dc.Value)}
         is_worded = any(note.role == "says" or "{" in note.text.text for note in notes)
         sources = [written[key] for key in map(name_key, found) if key in written and is_worded]
-        figures = [figure for each in sources for figure in wording.figures(self.symbols, each)]
+        figures = [figure for each in sources for figure in figures_of(self.symbols, each)]
         if id(passage) in self.inherited and not wording.fits(self.symbols, notes, figures):
             hint = "Write `replace passage` with words of your own, if the generated ones will not do."
             message = (

@@ -38,6 +38,7 @@ from ruledsl.checker import (
 from ruledsl.checker.assemble import Assembly
 from ruledsl.checker.cases import CaseChecker
 from ruledsl.checker.examples import Examples
+from ruledsl.checker.figures import figures_of
 from ruledsl.checker.legend import check_legend
 from ruledsl.checker.map_changes import check_map_changes
 from ruledsl.checker.pictures import PictureLoader
@@ -412,7 +413,7 @@ class _Checker:
         notes = wording.notes(
             self.symbols,
             node.notes,
-            figures=wording.figures(self.symbols, node) if worded else (),
+            figures=figures_of(self.symbols, node) if worded else (),
             may_be_unprinted=True,
         )
         overrides = self.case_checker.rule_index.overrides[node.name.text]

@@ -8,13 +8,11 @@ from collections.abc import Iterator, Sequence
 from attrs import evolve
 
 from ruledsl.checker import derived
-from ruledsl.checker.expressions import outermost
 from ruledsl.checker.symbols import Symbols
 from ruledsl.diagnostics import Problem, Span, suggestion
 from ruledsl.english import counted, quoted
 from ruledsl.model.expressions import Expression
 from ruledsl.model.text import Figure, Imprint, Mention, Notes, Picture, Remark, Slot, Text
-from ruledsl.model.walk import walk
 from ruledsl.syntax import declarations as dc
 from ruledsl.syntax import terms
 
@@ -67,18 +65,6 @@ def notes(
             else:
                 result = evolve(result, remarks=(*result.remarks, _remark(symbols, node, figures or ())))
     return result
-
-
-def figures(symbols: Symbols, node: dc.Rule | dc.Event | dc.Value) -> list[Expression]:
-    """The numbers and rolls that are written in a rule, an event or a value, in order."""
-    scope = evolve(outermost(symbols), may_roll=True)
-    parts = list(walk(node.default if isinstance(node, dc.Value) else node.body))
-    rolls = [part for part in parts if isinstance(part, terms.Dice) and isinstance(part.count, terms.Quantity | None)]
-    numbers = [part for part in parts if isinstance(part, terms.Quantity) and all(part is not r.count for r in rolls)]
-    members = [member for each in symbols.enumerations.values() for member in each.members]
-    counts = (evolve(e, unit=None) if e.unit and symbols.in_either_number(members, e.unit) else e for e in numbers)
-    written: list[terms.Dice | terms.Quantity] = [*rolls, *counts]
-    return [scope.check(part) for part in sorted(written, key=lambda part: part.span.start)]
 
 
 def fits(symbols: Symbols, nodes: Sequence[dc.Note], figures: Sequence[Expression]) -> bool:

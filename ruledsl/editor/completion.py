@@ -82,7 +82,7 @@ def _continues(typed: str, text: str) -> bool:
 
 
 def _titles(project: Project, line: Line) -> list[Completion]:
-    """Within quotes that name a scenario, an army list or a map."""
+    """Within quotes that name a scenario, an army list, a map or a passage."""
     *earlier, last = line.tokens
     is_use = line.indent or line.tokens[0].means("replace", "extend", "remove")
     heads = project.titled(earlier[-1]) if earlier and is_use and last.kind == "string" else ()

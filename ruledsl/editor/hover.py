@@ -95,6 +95,9 @@ def _entry(compiled: Compiled, head: Head, keys: list[_Key]) -> Part | None:
         examples = (part for part in compiled.book.parts() if isinstance(part, WorkedExample))
         return next((each for each in examples if name_key(each.title) == name_key(head.name)), None)
     writer = passages.writer(compiled.ruleset)
+    if head.opening[-1] == "passage":
+        titled = (each for each in writer.numbering.passages if name_key(each.title) == name_key(head.name))
+        return next((Articles(writer).alone(each.number) for each in titled), None)
     numbers = {
         (category, name_key(name)): given
         for given, entry in writer.numbering.entries

@@ -52,7 +52,7 @@ def definition(project: Project, offset: int, load: Loader) -> Span | None:
 
 
 def titled_at(project: Project, offset: int) -> Head | None:
-    """The map, scenario or army list whose title is at `offset`."""
+    """The map, scenario, army list or passage whose title is at `offset`."""
     line, index = _token_at(project, offset) or (None, 0)
     if not line or not index or (token := line.tokens[index]).kind != "string":
         return None

@@ -28,7 +28,10 @@ from ruledsl.syntax.scanner import Line, Token, scan
 from ruledsl.syntax.terms import name_key
 from ruledsl.syntax.vocabulary import Vocabulary
 
-_TITLED = {"map": ("map",), "scenario": ("scenario",), "list": ("army", "list"), "brings": ("army", "list")}
+_TITLED = {
+    **{word: (word,) for word in ("map", "scenario", "passage")},
+    **dict.fromkeys(("list", "brings"), ("army", "list")),
+}
 
 
 @frozen(eq=False)

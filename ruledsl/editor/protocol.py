@@ -31,7 +31,7 @@ _ICONS = {
     **dict.fromkeys(("argument", "local", "piece"), "Variable"),
     **dict.fromkeys(("rule", "track"), "Struct"),
     **dict.fromkeys(("always", "example"), "Interface"),
-    **{"chapter": "Module", "attribute": "Field", "action": "Method", "event": "Event"},
+    **{"chapter": "Module", "passage": "Module", "attribute": "Field", "action": "Method", "event": "Event"},
     **{"way": "Event", "map": "Module", "legend": "Enum", "scenario": "Module", "army": "Module", "trait": "Field"},
 }
 # For a client that lists no icons, and so has only those of the protocol's first version.

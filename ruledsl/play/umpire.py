@@ -19,6 +19,7 @@ from ruledsl.play.dialogue import Cancelled, Completer, Dialogue, Plain, Unanswe
 from ruledsl.play.parsing import BadInput
 from ruledsl.play.saving import Saver
 from ruledsl.prose.phrasebook import Citation
+from ruledsl.prose.printed import passage_number, printed_order
 from ruledsl.prose.words import capitalised
 from ruledsl.python.plain_data import shown, with_millimetres
 
@@ -198,9 +199,13 @@ class Umpire:
         self._say(f"{name} = {shown(result['value'])}")
 
     def rule(self, text: str) -> None:
-        numbered = {each.number: name for name, each in self.citations.items() if each.number}
-        cited = self.citations[numbered.get(text) or parsing.one_of(text, list(self.citations), "a rule")]
-        self._say(f"{cited.number} {capitalised(cited.title)}. {cited.text}".strip())
+        """Rules may share a number, and that of a passage stands for its lettered parts too."""
+        number = text.lower()
+        found = [e for e in self.citations.values() if e.number and number in (e.number, passage_number(e.number))]
+        found.sort(key=lambda each: printed_order(each.number))
+        found = found or [self.citations[parsing.one_of(text, list(self.citations), "a rule")]]
+        for line in dict.fromkeys(f"{each.number} {capitalised(each.title)}. {each.text}".strip() for each in found):
+            self._say(line)
 
     def add(self, text: str) -> None:
         id, _, rest = (part.strip() for part in text.partition(":"))

@@ -132,7 +132,7 @@ class _Workings(_PlainInterface):
         return f"{text[:1].upper()}{text[1:]}."
 
     def _in_figures(self, worked: _Worked, *, is_outer: bool = True) -> str:
-        """`2 × 2 MF (terrain cost) = 4 MF`"""
+        """`2 × 2 AP (terrain cost) = 4 AP`"""
         (sort, name, domain, _, is_percent), amount, parts = worked
         if is_percent:
             shown = f"{self._show(_BARE, amount * 100)}%"

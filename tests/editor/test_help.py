@@ -155,13 +155,13 @@ CALM = "**3.1 Calm.** A ship may not cut away if it is hove to."
 @pytest.mark.parametrize(
     ("mark", "opening"),
     [
-        ("rule bl‸ind", "**2.5 Blind fire.**"),
-        ("forb‸id open", "**2.5 Blind fire.**"),
-        ("unless line‸ of", "**2.2 Line of sight.**"),
-        ("target's hu‸ll", "**1.3 Ship.**"),
-        ("spa‸re hull", "**1.4 Spare hull.**"),
-        ("fort: rese‸rve", "**1.7 Fort.**"),
-        ("gunn‸ery", "**1.1 The turn.**"),
+        ("rule bl‸ind", "**2.2 Open fire.** A ship may open fire."),
+        ("forb‸id open", "**2.2 Open fire.** A ship may open fire."),
+        ("unless line‸ of", "**2.2 Open fire.** A ship may open fire."),
+        ("target's hu‸ll", "**1.1b.** A ship belongs to a fleet"),
+        ("spa‸re hull", "**1.1b.** A ship belongs to a fleet"),
+        ("fort: rese‸rve", "**1.3 Fort.**"),
+        ("gunn‸ery", "**1.2 The turn.**"),
         ("rolli‸ng", "> **Example: A broadside.**"),
     ],
 )
@@ -173,9 +173,9 @@ def test_hover_tells_apart_entries_that_share_a_name():
     tracks = (
         "kind mast:\n  calm: yes or no\nmast: reserve 0 cuts; cut 1 -> calm\nmast: reserve 3 burns; burn 4 -> calm\n"
     )
-    assert hovered("wind", WIND + tracks.replace("calm:", "ca‸lm:")).startswith("**3.2 Mast")
-    assert hovered("wind", WIND + tracks.replace("0 c", "‸0 c")).startswith("**3.3 ")
-    assert hovered("wind", WIND + tracks.replace("3 b", "‸3 b")).startswith("**3.4 ")
+    assert hovered("wind", WIND + tracks.replace("calm:", "ca‸lm:")).startswith("**3.1 Mast")
+    assert hovered("wind", WIND + tracks.replace("0 c", "‸0 c")).startswith("**3.2 ")
+    assert hovered("wind", WIND + tracks.replace("3 b", "‸3 b")).startswith("**3.3 ")
 
 
 def test_hover_tells_apart_derived_attributes_that_share_a_name():
@@ -186,7 +186,7 @@ def test_hover_tells_apart_derived_attributes_that_share_a_name():
 
 def test_hover_follows_the_variant_and_says_what_is_not_printed():
     assert hovered("wind", WIND.replace("calm", "ca‸lm")) == CALM
-    assert hovered("storm", STORM.replace("calm", "ca‸lm")) == f"{CALM} *Exception: sweeps (4.1).*"
+    assert hovered("storm", STORM.replace("calm", "ca‸lm")) == f"{CALM} *Exception: Sweeps (4.1).*"
     assert hovered("sea", SEA.replace("measure a", "measure ‸a")).endswith("this.*\n\n    measure action point\n")
     assert hovered("sea", SEA.replace("Guns", "Gu‸ns")) is None
 

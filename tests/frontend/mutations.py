@@ -31,7 +31,7 @@ def _rulebook(entry):
 _ENTRIES = [path for path in sorted(ROOT.glob("rulebooks/*/*.rules")) if not re.search("(?m)^part of", _text(path))]
 SEEDS = {
     "cookbook": _samples("cookbook.md"),
-    "reference": _samples("language.md"),
+    "reference": _samples("language.md") + _samples("editing.md"),
     "test case": [case.files for case in CASES if len(case.files) > 1 or not case.marks],
     "errors page": [files_of(diff, "+") for _, command, diff in EXAMPLES if "--lang" not in command],
     "small game": [
@@ -72,6 +72,7 @@ _ALIKE = [
     ("forbid", "allow", "must", "when"),
     ("action", "event", "value"),
     ("let", "roll"),
+    ("says", "number", "pronoun", "bookkeeping", "tied"),
     ("highest", "lowest", "total", "count"),
     ("keep", "reroll", "explode"),
     ("turn", "phase", "game"),

@@ -4,7 +4,7 @@ import pytest
 
 from ruledsl.diagnostics import Source
 from ruledsl.pipeline import compile_source
-from ruledsl.prose.printed import number
+from ruledsl.prose.plan.numbering import plan
 from ruledsl.python.loading import load
 from tests.support import compiled
 
@@ -81,9 +81,11 @@ def test_the_example_holds_and_the_checker_follows_each_kind(lists):
 
 
 def test_the_book_names_the_kind_only_in_titles(lists):
-    assert "**1.6 Price (tank).** A tank's price is 50 plus 10 times its guns." in lists.markdown
-    assert "**1.7 Ready (tank).** A tank is ready if it has at least one gun." in lists.markdown
-    assert "if its price is more than 60." in lists.markdown
+    assert "**1.2 Price (army).** An army's price is the total price of all the units" in lists.markdown
+    assert "**1.4 Ready (squad).** A squad is ready if there is a model" in lists.markdown
+    assert "it has 2 guns. Its *price* is 50 plus 10 times its guns." in lists.markdown
+    assert "A tank is ready if it has at least one gun." in lists.markdown
+    assert "its price must be 60 or less." in lists.markdown
 
 
 def test_a_stored_and_a_derived_one_are_both_counted():
@@ -117,7 +119,7 @@ def test_a_variant_that_shares_a_name_leaves_its_base_alone():
         "replace attribute tank's price = 60\nrule levy:\n  army's price *= 2\n",
     }
     base, more = (compile_source(Source(name, files[name]), lambda p: Source(p, files[p]))[0] for name in files)
-    assert number(more.ruleset).numbers["price"] == number(base.ruleset).numbers["price"]
+    assert plan(more.ruleset).numbers["price"] == plan(base.ruleset).numbers["price"]
     rules = load(more.resolver)
     game = rules.Game()
     assert game.price(game.add(rules.Tank("tiger"))) == 61

@@ -148,4 +148,5 @@ def test_rules_with_the_compilers_name_share_one_file_with_its_phrases(desk):
     desk.rules.rename(desk.folder / "ruledsl.rules")
     desk.po.rename(desk.folder / "ruledsl.ru.po")
     assert desk.translate(name="ruledsl")[0] == 0
-    assert not any(each.obsolete for each in desk.entries("ruledsl.ru.po"))
+    obsolete = [each.context.partition(" @")[0] for each in desk.entries("ruledsl.ru.po") if each.obsolete]
+    assert obsolete == ["table damage"]  # the sentence on how to read it, which the book does without

@@ -79,6 +79,6 @@ def test_an_example_follows_its_numbers_until_its_story_changes(desk):
 
 
 def test_rule_numbers_follow_the_book(desk, clean):
-    assert "о дальнем выстреле (1.10)" in clean
+    assert "о дальнем выстреле (1.4)" in clean
     desk.edit("kind engine:", "value spare = 1\n\nkind engine:")
-    assert "о дальнем выстреле (1.11)" in desk.book()
+    assert "о дальнем выстреле (1.5)" in desk.book()

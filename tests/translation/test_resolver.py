@@ -32,7 +32,7 @@ def test_an_explanation_has_the_words_of_the_book(modules):
     assert result.explain().split("\n")[:3] == [
         "onager стреляет в стену keep.",
         "Видит ли onager стену keep? Ответ: Да.",
-        "onager, «камни»: было 5 камней, стало 4 камня. (1.8 Выстрел)",
+        "onager, «камни»: было 5 камней, стало 4 камня. (1.4 Выстрел)",
     ]
     assert "Стена выдерживает 5 попаданий." in result.explain()
     assert "ход 1, фаза починки" in game.end_phase().explain()

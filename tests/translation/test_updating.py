@@ -29,7 +29,7 @@ def test_a_new_language_from_start_to_finish(desk):
     assert desk.translate("--lang", "de", "--check")[0] == 0
     book = desk.book(code="de")
     assert desk.codes == []
-    assert "## Inhalt" in book and "The reach is 12,5″." in book and "model-translated" not in book
+    assert "## Inhalt" in book and "at a wall within 12,5″." in book and "model-translated" not in book
 
 
 def test_a_translated_sentence_has_no_english_ordinal_while_the_phrases_wait(desk):
@@ -79,7 +79,8 @@ def test_no_series_of_updates_loses_a_text_or_a_comment(desk):
         assert desk.translate()[0] == 0
         assert texts(before) <= texts(desk.entries())
         assert {e.comments[0] for e in before} <= {line for e in desk.entries() for line in e.comments}
-    assert [e for e in desk.entries() if not e.obsolete and not e.is_done] == []
+    undone = [e for e in desk.entries() if not e.obsolete and not e.is_done]
+    assert [e for e in undone if e.text or not e.context.startswith("passage ")] == []
     assert parsed(desk.po.read_text(encoding="utf-8")).field("X-Poedit-Basepath") == ".."
     assert desk.translate()[1]["catalogs"][0]["written"] is False
 

@@ -4,7 +4,7 @@ from textwrap import dedent
 
 from ruledsl.diagnostics import Source
 from ruledsl.pipeline import compile_source
-from ruledsl.prose.printed import number
+from ruledsl.prose.plan.numbering import plan
 
 BASE = """\
 ruleset "Fleet"
@@ -81,5 +81,5 @@ def holds(*conditions, given="", **variants):
 
 def numbers(made):
     """The printed number of every entry that has a name, in printed order."""
-    entries = (pair for division in number(made.ruleset).divisions for pair in division.entries)
+    entries = (pair for division in plan(made.ruleset).divisions for pair in division.entries)
     return {entry.name: given for given, entry in entries if hasattr(entry, "name")}

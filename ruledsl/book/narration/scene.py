@@ -1,6 +1,6 @@
 """Sets the scene of an example, with only what bears on what happens.
 
-Red has a battery at 40″, armed with a howitzer. Blue has a gunner at 0″ and a loader at 1.5″.
+Red has a battery at 40″, armed with a cannon. Blue has a gunner at 0″ and a loader at 1.5″.
 """
 
 from __future__ import annotations
@@ -216,7 +216,7 @@ def _crowd(cast: Cast, entry: _Entry) -> Draft:
 
 
 def _names_kind(entry: _Entry) -> bool:
-    """`rifles` tells of a rifle battalion, and `assault gun` of no tank."""
+    """`lancers` tells of a lancer regiment, and `assault gun` of no tank."""
     named = {words.one_of(word) for word in entry.pieces[0].lower().split()}
     return not entry.kind or words.one_of(entry.kind.lower().split()[0]) in named
 

@@ -69,7 +69,7 @@ def label(cast: Cast, working: Plain) -> Draft:
 
 
 def phrase(cast: Cast, working: Plain) -> Draft:
-    """`a quarter of its allowance of 17 MP, rounded up`"""
+    """`a quarter of its allowance of 17 AP, rounded up`"""
     operator, parts = working.get("operator", ""), working.get("of", ())
     if not parts:
         named, shown = label(cast, working), amount(cast, working["amount"])

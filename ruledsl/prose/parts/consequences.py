@@ -1,7 +1,7 @@
 """Writes what follows from an action or an event, with each exception beside the effect that it changes.
 
-A soldier caught by a grenade is wounded. If he is at the impact point, he is killed instead.
-Neither applies if he is inside an intact bunker.
+A sailor caught by a wave is soaked. If he is at the rail, he is swept away instead.
+Neither applies if he is inside a closed cabin.
 """
 
 from __future__ import annotations

@@ -1,6 +1,6 @@
 """Writes the opening of an action's passage: who may take it and when, on what conditions, and at what cost.
 
-    A soldier armed with a rifle may spend 1 attack to throw a grenade at an impact point within 4″.
+    A sailor armed with a cutlass may spend 1 attack to throw a hook at a rail within 4″.
 
 A condition on the piece that acts, or on the last thing named, qualifies that noun if it can do so in a few words.
 """

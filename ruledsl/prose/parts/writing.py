@@ -21,7 +21,7 @@ from ruledsl.prose.plan.folding import base_reactions
 from ruledsl.prose.plan.nodes import Member, Overview, Part, Passage, Procedure
 from ruledsl.prose.printed import own_attributes, passage_number
 from ruledsl.prose.scope import Gathered, Scope
-from ruledsl.prose.text import Block, Items, Paragraph, Phrase
+from ruledsl.prose.text import Block, Items, Paragraph, Phrase, plain, rule_link
 from ruledsl.prose.voice import ENGLISH
 
 
@@ -36,6 +36,7 @@ class PartText:
     remarks: tuple[Remark, ...]
     stated: tuple[str, ...]
     is_authored: bool
+    is_fallback: bool = False  # it has its declarations' translations, for want of its own
 
 
 @frozen(slots=False)
@@ -58,9 +59,22 @@ class PassageWriter:
         drafts = [drafter.draft(part) for part in passage.parts]
         continued = self._continued(passage, drafts)
         texts = [self._text(passage, *each) for each in zip(passage.parts, drafts, continued, strict=True)]
+        texts = list(self._with_steps_once(texts))
         stated = {name for each in texts for name in each.stated}
         followers = {name for each in drafts for name in each.followers}
         return [evolve(each, references=tuple(self._references(passage, each, stated, followers))) for each in texts]
+
+    def _with_steps_once(self, texts: Sequence[PartText]) -> Iterator[PartText]:
+        """An action's own translation has its steps. So its opening and its procedure fall back together."""
+        actions = {id(e.action) for each in texts for e in each.part.members if isinstance(e, Procedure)}
+        halves = [each for each in texts if any(id(_declaration(e)) in actions for e in each.part.members)]
+        for text in texts:
+            if text in halves and any(each.is_fallback for each in halves):
+                body = _run_on(self.writer.text(text.part.number, each)[1] for each in text.part.entries)
+                see = words.capitalised(plain(self.writer.scope.voice.stock("sheet cost within", "see the rule")))
+                pointer = Paragraph(((f"{see} ", rule_link(halves[0].part.number), "."),))
+                text = evolve(text, body=body or (pointer,), stated=())
+            yield text
 
     def _continued(self, passage: Passage, drafts: Sequence[Drafted]) -> list[tuple[Block, ...]]:
         """The segments that share the lead's names are edited as one list, and then taken apart."""
@@ -76,7 +90,7 @@ class PassageWriter:
     def _text(self, passage: Passage, part: Part, drafted: Drafted, continued: tuple[Block, ...]) -> PartText:
         writer, is_english = self.writer, self.writer.scope.voice is ENGLISH
         segments = [each for each in drafted.segments if not each.continues]
-        stated = tuple(filter(None, drafted.stated))
+        stated, is_fallback = tuple(filter(None, drafted.stated)), False
         if not continued and all(each.entry for each in segments):
             body = _run_on(writer.text(part.number, each.entry)[1] for each in segments if each.entry)
         else:
@@ -85,12 +99,12 @@ class PassageWriter:
                 body = translated
             elif not is_english:
                 body = _run_on(writer.text(part.number, each)[1] for each in part.entries)
-                stated = ()
+                stated, is_fallback = (), True
         is_authored = bool(part.notes.says) or any(
             isinstance(each, rs.Rule) and each.name in self._carrying.folding.reworded for each in part.members
         )
         remarks = tuple(remark for notes in _notes(passage, part) for remark in notes.remarks)
-        return PartText(part, self._title(passage, part), body, (), remarks, stated, is_authored)
+        return PartText(part, self._title(passage, part), body, (), remarks, stated, is_authored, is_fallback)
 
     def _english(self, passage: Passage, segment: Segment) -> tuple[Block, ...]:
         lines = self.writer.lines(segment.entry) if segment.entry else segment.lines
