@@ -252,8 +252,10 @@ def _normalised(text: Text, renamed: Mapping[str, str]) -> str:
         result = _NUMBERS.sub("", _without_numbers(nodes))
         if names:
             result = names.sub(lambda found: spelling[found[0].lower()], result)
-        if result.startswith("Exception to"):  # these come in printed order
-            return " ".join(sorted(re.findall(r"\w+", result)))
+        # These come in printed order, with or without their titles. An author's sentence has no emphasis around it.
+        is_reference = result.startswith("Exception to") and isinstance(nodes[0], Emphasis)
+        if is_reference and (beaten := list(_linked(nodes))):
+            return f"Exception to {sorted(renamed.get(name, name).lower() for name in beaten)}"
         return words.capitalised(result)
 
     def block(node: Block | Aside) -> str:
@@ -279,6 +281,14 @@ def _normalised(text: Text, renamed: Mapping[str, str]) -> str:
 def _quoted_values(text: Text) -> list[Phrase]:
     links = (node for phrase in phrases(text) for node in phrase if isinstance(node, Link))
     return [each.content for each in links if each.content != (each.target,)]
+
+
+def _linked(nodes: Phrase) -> Iterator[str]:
+    for node in nodes:
+        if isinstance(node, Link):
+            yield node.name
+        elif isinstance(node, Emphasis):
+            yield from _linked(node.content)
 
 
 def _without_numbers(nodes: Phrase) -> str:

@@ -116,7 +116,7 @@ def cited(scope: Scope, names: Iterable[str], *, most: int | None = _MAX_TITLES)
     by_number = {numbers[name]: name for name in reversed([*names]) if name in numbers}
     found: list[Phrase] = []
     for number in sorted(by_number, key=printed_order):
-        name, link = by_number[number], (rule_link(number),)
+        name, link = by_number[number], (rule_link(number, by_number[number]),)
         is_titled = not most or (name in scope.shared.titled and len(by_number) <= most)
         title = words.capitalised(_title(scope, name)) if is_titled else ""
         found.append(voice.stock("cited", "{title} ({number})", title=title, number=link) if title else link)

@@ -100,7 +100,7 @@ class _PlainInterface(_Editing):
             if is_of_these_rules:
                 raise
             advice = ". Its 'end' is a saved game, which still loads" if end else ""
-            raise InputError(f"the log was made under other rules, and here {error}{advice}") from None
+            raise InputError(f"the log was made under other rules, and here {str(error).rstrip('.')}{advice}") from None
         return game, None
 
     def _replay_requests(self, requests: list[Any]) -> None:

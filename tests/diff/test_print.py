@@ -12,7 +12,7 @@ def changes(found):
 def test_new_numbers_and_new_pointers_are_no_change():
     first = 'chapter "Weather"\nvalue wind = 3\nrule gale:\n  forbid ram if wind > 5\nchapter "Ships"'
     found = after(('chapter "Ships"', first), tries=1)
-    assert changes(found) == [("added", None, "Wind"), ("added", None, "Gale")]
+    assert changes(found) == [("added", None, "Gale"), ("added", None, "Wind")]
 
 
 def test_moving_a_rule_is_no_change():
@@ -22,7 +22,7 @@ def test_moving_a_rule_is_no_change():
 
 def test_a_removed_rule_is_quoted_with_its_old_number():
     (change,) = after(("rule long shot:\n  forbid fire if distance(firer, aim) > gun range\n", ""), tries=1)["rules"]
-    assert (change["change"], change["old"]["number"], change["new"]) == ("removed", "2.2", None)
+    assert (change["change"], change["old"]["number"], change["new"]) == ("removed", "2.1", None)
     assert "more than 4″" in change["old"]["text"]
 
 

@@ -200,7 +200,8 @@ def test_a_set_may_have_only_traits_with_numbers():
     made = compiled(rules + "  | seer | ward (5+) |\n  | novice | |\n")
     module = load(made.resolver)
     assert (module.Seer("a").ward, module.Novice("b").ward) == (5, 0)
-    assert "| Ward (5+) |" in made.markdown and "set by the players" not in made.markdown.lower()
+    chapters, _conventions = made.markdown.split('<a id="conventions">')
+    assert "| Ward (5+) |" in chapters and "set by the players" not in chapters.lower()
 
 
 def test_a_row_needs_each_column_that_has_no_default():

@@ -9,6 +9,9 @@ from functools import cache
 from ruledsl.book.compose import compose
 from ruledsl.book.document import Article
 from ruledsl.book.markdown import excerpt
+from ruledsl.model.ruleset import Roster, Rule, Value
+from ruledsl.prose.plan.numbering import plan
+from ruledsl.prose.printed import passage_number
 from ruledsl.python.loading import load
 from tests.support import ROOT, compiled
 
@@ -33,12 +36,14 @@ def recipe(title):
 def quotation(title):
     """The numbered entries of the recipe's book, but for its kinds and its ground, which are plain from the source."""
     ruleset = built(title).ruleset
-    plain = {name.capitalize() for name in ruleset.kinds.by_name if name not in ruleset.tracks}
+    plain = {"The pieces", *(name.capitalize() for name in ruleset.kinds.by_name if name not in ruleset.tracks)}
     if ruleset.board or ruleset.tabletop:
         plain |= {"The turn", "Measuring", "The table", "The map", "Hexes", "Hexsides", "Borders"}
         plain |= {f"Map: {name}" for name in re.findall(r'^map "(.*)":', RECIPES[title]["source"], re.MULTILINE)}
-    parts = [part for section in compose(ruleset, {}).sections for part in section.parts]
-    text = "\n\n".join(excerpt(part) for part in parts if isinstance(part, Article) and part.title not in plain)
+    # A passage that holds more than those, such as a derived attribute or a profile, is quoted.
+    more = {passage_number(at) for at, entry in plan(ruleset).entries if isinstance(entry, Value | Rule | Roster)}
+    parts = [part for section in compose(ruleset, {}).sections for part in section.parts if isinstance(part, Article)]
+    text = "\n\n".join(excerpt(part) for part in parts if part.title not in plain or part.number in more)
     return "\n" + "".join(f"> {line}".rstrip() + "\n" for line in text.split("\n"))
 
 

@@ -101,7 +101,7 @@ def test_values_derived_attributes_and_tables_can_be_read(game):
 
 def test_a_reading_explains_itself_or_asks(game, rules):
     guard = game.piece("g")
-    assert game.read("unease", guard, answers=[True]).explain().endswith("is 3: 1, plus 2 (1.11 Jumpy).")
+    assert game.read("unease", guard, answers=[True]).explain().endswith("is 3: 1, plus 2 (1.4 Jumpy).")
     assert game.read("unease", guard).question.name == "noise"
     assert game.read("luck").question.kind == "dice"  # the game's own dice would tell what comes next
     with pytest.raises(rules.InputError, match="'unease' needs more answers"):

@@ -84,7 +84,7 @@ def test_a_log_that_no_longer_leads_to_its_end_is_refused(rules):
         rules.Game.replay(log | {"requests": log["requests"][:-1]})
     assert rules.Game.replay({"start": log["start"], "requests": log["requests"][:1]}).piece("g").position == (1, 1)
     stricter = resolver(RULES.replace('> 4"', '> 1"'))
-    with pytest.raises(stricter.InputError, match=r"other rules, .*requests\[0\] is not done: 1.13 .* Its 'end'"):
+    with pytest.raises(stricter.InputError, match=r"other rules, .*requests\[0\] is not done: 1.7 .* Its 'end'"):
         stricter.Game.replay(log)
 
 

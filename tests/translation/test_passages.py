@@ -63,7 +63,7 @@ def test_it_goes_stale_with_any_rule_in_it_and_only_that_rule_is_marked(desk, ol
     assert desk.codes == ["stale-translation"]
 
 
-def test_a_variant_uses_the_translation_of_what_reads_the_same(desk):
+def test_a_variant_inherits_it_with_its_own_numbers(desk):
     variant = 'variant "Siege" of "siege.rules"\nreplace value reach = 20"\n'
     (desk.folder / "far.rules").write_text(variant, encoding="utf-8")
     book = desk.book("far")

@@ -95,3 +95,13 @@ example "Idle":
     desk.po.write_text(rewritten(RUSSIAN, as_if_by_an_earlier_release), encoding="utf-8")
     assert "Онагр стреляет" in desk.book("more")
     assert desk.codes == ["untranslated"]
+
+
+def test_a_variant_inherits_what_reads_the_same_although_it_rests_on_something_changed(desk):
+    variant = """variant "Siege" of "siege.rules"
+rule blind luck overrides long shot:
+  allow shoot if engine is jammed
+"""
+    (desk.folder / "luck.rules").write_text(variant, encoding="utf-8")
+    desk.po.write_text(rewritten(RUSSIAN, as_if_by_an_earlier_release), encoding="utf-8")
+    assert LONG_SHOT in desk.book("luck") and desk.codes == ["untranslated"]
