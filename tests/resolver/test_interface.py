@@ -105,7 +105,7 @@ def test_a_refusal_gives_every_reason_with_its_number(game):
     game.patrol(guard, (1, 0))
     result = game.patrol(guard, (9, 0))
     assert [(reason.rule, reason.number) for reason in result.reasons] == [("patrol", "1.7"), ("short legs", "1.7")]
-    assert "1.13 Short legs" in result.explain()
+    assert "1.7 Short legs" in result.explain()
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,9 @@ def test_the_base():
 
 
 def test_a_removed_number_is_never_used_again():
-    made = built(one='remove luck\nremove example "A shot"\nremove wrecks\nremove fire', two=("one", GUNS.format("reach")))
+    made = built(
+        one='remove luck\nremove example "A shot"\nremove wrecks\nremove fire', two=("one", GUNS.format("reach"))
+    )
     kept = {name: given for name, given in BASE.items() if name not in ("luck", "wrecks", "fire")}
     assert numbers(made) == kept | {"reach": "2.4"}
 
