@@ -1,6 +1,7 @@
 """Bunker Assault: what it adds to the skirmish, on cases that are worked by hand, and whole games from the seats."""
 
 import random
+import re
 from functools import cache
 
 import pytest
@@ -38,9 +39,10 @@ def done(result):
 
 
 def test_each_new_chapter_says_that_it_is_ours():
-    chapters = {each.split("\n")[0].split(". ")[-1]: each for each in variant().markdown.split("\n## ")}
+    book = variant().markdown
+    anchors = {title: anchor for anchor, title in re.findall(r'## <a id="(chapter-\d+)"></a>\d+\\\. (.*)', book)}
     for title in ("Order of play", "Troops", "The ground", "The results of fire", "The battle"):
-        assert "House rules:" in chapters[title] and "This chapter is ours." in chapters[title]
+        assert re.search(rf"\(#{anchors[title]}\)\*\* House rules: .* This chapter is ours\.", book)
 
 
 def test_the_attackers_go_first_and_then_the_defenders():

@@ -136,7 +136,7 @@ def test_the_rules_of_a_fact_print_and_fire_in_its_examples(fact):
     assert [run_example(book.harness, examples[title], fired).failure for title in titles] == [None] * len(titles)
     assert set(names) <= fired
     for name in names:
-        assert f"**{book.phrases.citations[name].number} " in book.markdown
+        assert f'<a id="rule-{book.phrases.citations[name].number.replace(".", "-")}"></a>**' in book.markdown
 
 
 @pytest.mark.parametrize("game", GAMES.values())
@@ -162,6 +162,7 @@ def test_a_passage_must_be_complete():
 
 
 def test_the_tank_example_prints_every_running_total():
-    told = rulebook("hex_entry").markdown.partition("A tank drops its riders")[2]
-    totals = [row.split("|")[-2].strip() for row in told.splitlines() if row.endswith(" MP |")]
-    assert totals == [f"{total} MP" for total in (1, 2, 3, 4, 5, 10, 11, 12, 13, 14, 17)]
+    """A run of drives shares a row: three hexes and later two, at 1 MP each."""
+    told = rulebook("hex_entry").markdown.partition("A tank drops its riders")[2].partition("\n\n")[0]
+    heading, _, *totals = (row.split("|")[-2].strip() for row in told.splitlines() if row.endswith(" |"))
+    assert (heading, totals) == ("MP spent", [str(total) for total in (1, 4, 5, 10, 11, 13, 14, 17)])
