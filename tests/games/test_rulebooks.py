@@ -135,7 +135,8 @@ def test_the_rules_of_a_fact_print_and_fire_in_its_examples(fact):
     fired = set()
     assert [run_example(book.harness, examples[title], fired).failure for title in titles] == [None] * len(titles)
     assert set(names) <= fired
-    for name in names:
+    unprinted = {name for name, rule in book.ruleset.rules.items() if rule.notes.bookkeeping}
+    for name in set(names) - unprinted:
         assert f'<a id="rule-{book.phrases.citations[name].number.replace(".", "-")}"></a>**' in book.markdown
 
 
