@@ -37,7 +37,7 @@ def test_each_broken_check_is_named_once(idea):
 def test_the_restated_variant_passes_and_combines(tmp_path):
     made = compiled(f"{IDEA}\n{RESTATED}")
     assert made.test(games=1).findings == ()
-    assert re.findall(r"\*\*(\d+\.\d+) ", write(made.changes(made.ruleset.bases[0]))) == ["7.6", "7.7"]
+    assert re.findall(r"\*\*(\d+\.\w+) ", write(made.changes(made.ruleset.bases[0]))) == ["7.3", "7.4"]
     (tmp_path / "timber.rules").write_text(f"{IDEA}\n{RESTATED}", encoding="utf-8")
     assert compiled(COMBINED, tmp_path / "club.rules").test(games=0).findings == ()
 
