@@ -252,7 +252,7 @@ def _normalised(text: Text, renamed: Mapping[str, str]) -> str:
         result = _NUMBERS.sub("", _without_numbers(nodes))
         if names:
             result = names.sub(lambda found: spelling[found[0].lower()], result)
-        if result.startswith("Exception to"):  # these come in printed order
+        if result.startswith("This overrides"):  # these come in printed order
             return " ".join(sorted(re.findall(r"\w+", result)))
         return words.capitalised(result)
 

@@ -50,7 +50,7 @@ def way(scope: Scope, way: Event, modifiers: Sequence[Line] | None = None) -> li
     cost, route = scope.ruleset.values[cost_of(way.name)], with_article(words.route_name(way.name))
     assert cost.default
     step = events.generic_clause(scope, way).words
-    lines = [Line(say("{} is a chain of steps, in each of which {} from an adjacent one", route, step))]
+    lines = [Line(say("{} from an adjacent one, step by step along {}", step, route))]
     if not (way.notes.says or events.way_verb(way)):
         owned = events.route_of(way, {name: introduced(noun) for name, noun in scope.names.items()})
         entered = introduced(scope.names[way.parameters[-1].name])
@@ -61,7 +61,7 @@ def way(scope: Scope, way: Event, modifiers: Sequence[Line] | None = None) -> li
     if others := [each for each in _unmentioned(scope, way) if each not in way.parameters[-2:]]:
         lines.append(Line(say("the route involves {}", series([_choice(scope, way, each) for each in others]))))
     proviso = values.proviso(cost) if modifiers is None else ""
-    lines += [Line(say("{}a step costs {}{}", proviso, PronounBarrier(), scope.noun(cost.default))), *(modifiers or ())]
+    lines += [Line(say("{}each step costs {}{}", proviso, PronounBarrier(), scope.noun(cost.default))), *(modifiers or ())]
     return [*lines, steps.with_lead(scope, ("when a step is taken",), way.body)] if way.body else lines
 
 
@@ -166,8 +166,8 @@ def _choice(scope: Scope, event: Event, parameter: Parameter) -> Noun:
     type = ty.present(parameter.type)
     if parameter.among:
         role = events.role(scope, event, parameter)
-        route = _route(scope, parameter.among)
-        return route if role == ("the route",) else Noun(say("as {}, {}", role, route), heavy=True)
+        chosen = route(scope, parameter.among)
+        return chosen if role == ("the route",) else Noun(say("as {}, {}", role, chosen), heavy=True)
     if events.is_group(parameter):
         group, own = _group(scope, event, parameter), scope.argument(parameter, event.parameters).role
         named = () if group.endswith(f" {own}") else say(" as {}", events.role(scope, event, parameter))
@@ -187,7 +187,7 @@ def _group(scope: Scope, event: Event, parameter: Parameter) -> str:
     return f"one or more {kinds}" if event.is_action else f"any number of {kinds}"
 
 
-def _route(scope: Scope, among: ex.Routes) -> Noun:
+def route(scope: Scope, among: ex.Routes) -> Noun:
     route = Noun(say("{}{}", with_article(words.route_name(among.way)), routes.course(scope, among)), heavy=True)
     if not among.budget:
         return route
@@ -211,7 +211,7 @@ def described(scope: Scope, event: Event) -> dict[Parameter, list[Line]]:
         role = scope.argument(parameter, event.parameters).role
         if parameter.among:
             if parameter not in _unmentioned(scope, event):
-                lines.append(Line(say("{} must be {}", noun, _route(scope, parameter.among))))
+                lines.append(Line(say("{} must be {}", noun, route(scope, parameter.among))))
             continue
         if events.is_group(parameter):
             group = _group(scope, event, parameter)

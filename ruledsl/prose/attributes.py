@@ -85,6 +85,8 @@ def noun(scope: Scope, owner: Noun, feature: Feature) -> Noun:
             head = scope.plural(unit) if is_plural else "distance" if unit == ty.LENGTH else "angle"
         *most, last = wording.fill(scope, text[:-1], {"it": owner})
         result = Noun(say("the {} that {}{}", head, tuple(most), str(last).rstrip()), is_plural, heavy=True)
+    elif is_place(feature) and isinstance(type, ty.Space):
+        result = owned(owner, scope.space)
     elif is_trait(feature):
         result = owned(owner, f"{name} rating")
     else:
@@ -92,6 +94,13 @@ def noun(scope: Scope, owner: Noun, feature: Feature) -> Noun:
     return (
         evolve(result, words=(*result.words, PronounBarrier(is_owned=True))) if isinstance(type, ty.Piece) else result
     )
+
+
+def is_tally(feature: Feature) -> bool:
+    """Whether it is a count of what it is named after."""
+    type = ty.present(feature.type)
+    is_whole = isinstance(type, ty.Number) and type.whole and not type.unit and not is_trait(feature)
+    return is_whole and words.is_counted(feature.name) and not feature.notes.says
 
 
 def is_trait(feature: Feature) -> bool:

@@ -204,6 +204,8 @@ def _permission(scope: Scope, verbs: ActorVerbs, case: cs.Case, lifted: ex.Expre
     own = ex.joined("and", *(each for each in ex.parts("and", case.condition) if each not in ex.parts("and", lifted)))
     main = _qualifying(scope, _sentence(verbs, "may"), own)
     lifted_words = inline(scope.test(lifted)) if lifted else None
+    if lifted and not main.items and (short := relativised(main.words, scope.test(lifted))) and " that " not in short:
+        return Line(short)
     if lifted_words and length(lifted_words) <= _MAX_SERIES_WORDS and not main.items:
         return Line(say("{}{} even if {}", main.words, "," * (" if " in main.words), lifted_words))
     return _qualifying(scope, _sentence(verbs, "may still"), case.condition)

@@ -8,11 +8,11 @@ from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
 from ruledsl.model.constants import fold, number_of
-from ruledsl.prose import amounts, attributes, periods, piles, places, selections, sums, words
+from ruledsl.prose import amounts, attributes, dice, periods, piles, places, selections, sums, words
 from ruledsl.prose.clauses import Clause, clause, denial, inline
 from ruledsl.prose.draft import Draft, Noun, say, series
 from ruledsl.prose.scope import Scope, unwrapped
-from ruledsl.prose.text import Numeral
+from ruledsl.prose.text import Numeral, whole
 
 
 def subject(scope: Scope, node: ex.Expression) -> Noun:
@@ -117,8 +117,13 @@ def _adjusted(scope: Scope, owner: Noun, attribute: ex.Attribute, value: ex.Expr
     if number is not None and number > 0 and not attribute.notes.says:
         if unit and unit.startswith(f"{attribute.name} "):
             return clause(owner, verb, "{}", amount)
-        if not unit and words.is_plural(attribute.name) and " " not in attribute.name:
-            return clause(owner, verb, "{} {}", amount, words.one_of(attribute.name) if number == 1 else attribute.name)
+    is_plain = attributes.is_tally(attribute) and not words.is_participle(attribute.name.split()[-1])
+    if is_plain and number is not None and number > 0:
+        return clause(owner, verb, "{} {}", amount, words.so_many(attribute.name, number))
+    if is_plain and (each := dice.each_counted(scope, value)):
+        return evolve(clause(owner, verb, "{} {} for {}", whole(1), words.so_many(attribute.name, 1), each), open=True)
+    if is_plain and number is None and not attribute.is_counter:
+        return clause(owner, verb, "{} equal to {}", attribute.name, evolve(amount, heavy=True))
     noun = attributes.noun(scope, owner, attribute)
     found = clause(noun, "is", "{} by {}", "increased" if gains else "reduced", amount)
     if attribute.is_counter and number is None and _may_be_negative(value):
@@ -135,7 +140,9 @@ def becoming(scope: Scope, owner: Noun, attribute: ex.Attribute, value: ex.Expre
     """The clause that says that the attribute takes this value."""
     type, fixed = ty.present(attribute.type), value.value if isinstance(value, ex.Constant) else ()
     if isinstance(fixed, bool):
-        return _as_new_state(attributes.flag(scope, owner, attribute), holds=fixed)
+        return _as_new_state(attributes.flag(scope, owner, attribute), holds=fixed, is_flag=True)
+    if fixed == 0 and attributes.is_tally(attribute) and getattr(type, "low", None) == 0 and " " not in attribute.name:
+        return clause(owner, "loses", "all {}", attribute.name)
     if attributes.is_trait(attribute) and fixed == 0:
         return attributes.trait(owner, "loses", attribute)
     if fixed is None:
@@ -167,13 +174,13 @@ def becoming(scope: Scope, owner: Noun, attribute: ex.Attribute, value: ex.Expre
     return clause(attributes.noun(scope, owner, attribute), "becomes", "{}", noun)
 
 
-def _as_new_state(state: Clause, *, holds: bool) -> Clause:
-    """Adds "now" or "no longer" to a state. A participle needs no "now": "it is damaged"."""
+def _as_new_state(state: Clause, *, holds: bool, is_flag: bool = False) -> Clause:
+    """Adds "now" or "no longer" to a state. A status that is a participle needs no "now": "it is sunk"."""
     opening = state.rest[0].split() if state.rest and isinstance(state.rest[0], str) else [""]
     is_participle = bool(opening) and words.is_participle(opening[0])
     if not state.verb or "not" in opening or "no" in opening or state.verb == "cannot":
         return Clause(Noun(say("it now counts as true that {}", (state if holds else denial(state)).words)))
-    if holds and is_participle and state.verb == "is" and opening[0].endswith("ed"):
+    if holds and is_participle and not is_flag and state.verb == "is" and opening[0].endswith("ed"):
         return state
     adverb = "now" if holds else "no longer"
     if state.verb in words.AUXILIARIES:

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 
 from attrs import evolve
 
+from ruledsl.english import listed, with_article
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.constants import number_of
@@ -57,11 +59,37 @@ def _prefers(scope: Scope, first: ex.Expression, second: ex.Expression) -> bool:
 
 def _among(scope: Scope, subject: ex.Expression, type: ty.Enumeration, names: tuple[str, ...], holds: bool) -> Clause:
     if found := attributes.feature_of(scope, subject):
+        if where := _on_ground(scope, found, names) or _of_side(scope, found, type, names):
+            return where if holds else denial(where)
         return attributes.in_state(scope, scope.noun(found[0]), found[1], names, holds)
     rests = [(amounts.member(scope, type, name),) for name in names]
     if isinstance(subject, ex.Apply) and subject.function == "current phase":
         return among(Clause(Noun(("this",)), "is", negated=not holds), rests, "or")
     return among(Clause(scope.noun(subject), "is", negated=not holds), rests, "or")
+
+
+def _on_ground(scope: Scope, read: tuple[ex.Expression, attributes.Feature], names: Sequence[str]) -> Clause | None:
+    """`it is in a reef hex`, for a test of the terrain where a piece stands."""
+    place = attributes.feature_of(scope, read[0])
+    if not (place and attributes.is_place(place[1]) and attributes.is_ground(scope, read[1])):
+        return None
+    if any(name.split()[0] in words.PREPOSITIONS for name in names):
+        return None
+    return clause(scope.noun(place[0]), "is", "in {} {}", with_article(listed(names, "or")), scope.space)
+
+
+def _of_side(
+    scope: Scope, read: tuple[ex.Expression, attributes.Feature], type: ty.Enumeration, names: Sequence[str]
+) -> Clause | None:
+    """`it belongs to red`, also of a piece that has its side only through what it belongs to."""
+    if read[1].name != "side" or type.name != "side" or read[1].notes.says:
+        return None
+    piece = read[0]
+    if (whole := attributes.feature_of(scope, piece)) and ty.kinds_in(whole[1].type) == (whole[1].name,):
+        kinds = scope.ruleset.kinds.under(ty.kinds_in(whole[0].type))
+        piece = piece if any(each.attribute("side") for each in kinds) else whole[0]
+    sides = series([amounts.member(scope, type, name) for name in names], "or")
+    return evolve(clause(scope.noun(piece), "belongs", "to {}", sides), inner="or" * (len(names) > 1))
 
 
 def _how_many(scope: Scope, query: ex.Query, operator: str, right: ex.Expression, holds: bool) -> Condition | None:
@@ -125,6 +153,11 @@ def _numbers(scope: Scope, left: ex.Expression, operator: str, right: ex.Express
             return evolve(attributes.trait(owner, "has", feature), negated=operator != ">")
         if attributes.template(feature) and number is not None:
             return attributes.having(scope, owner, feature, bound)
+        if attributes.is_tally(feature) and not words.is_plural(feature.name) and number is not None:
+            none = operator in ("is", "<=") and _is_countable(ty.present(feature.type), operator, number)
+            lead = "no" if none and not number else "some" if (operator, number) == (">", 0) else ""
+            amount = (lead,) if lead else say("{} {}", _HOW_MANY[operator].replace("fewer", "less"), scope.noun(right))
+            return clause(owner, "has", "{} {}", amount, feature.name)
         is_tally = words.is_plural(feature.name) and not feature.notes.says and number is not None
         if is_tally and _is_countable(ty.present(feature.type), operator, number):
             return clause(owner, "has", "{}", _counted(scope, operator, right, feature.name))
@@ -202,9 +235,11 @@ def _same(scope: Scope, left: ex.Expression, right: ex.Expression, holds: bool) 
         if allegiance := _allegiance(scope, left, right, holds):
             return allegiance
         if attributes.template(feature) or attributes.is_place(feature):
-            found = attributes.having(
-                scope, owner, feature, Noun(say("the same {} as {}", scope.kind_noun(feature.type), other))
-            )
+            kind, is_implied = scope.kind_noun(feature.type), scope.is_from_actor and scope.is_actor(second[0])
+            if is_implied and not holds and isinstance(left.type, ty.Piece) and isinstance(right.type, ty.Piece):
+                return attributes.having(scope, owner, feature, Noun((f"another {kind}",)))
+            same = (f"the same {kind}",) if is_implied else say("the same {} as {}", kind, other)
+            found = attributes.having(scope, owner, feature, Noun(same))
         elif feature.name == "side":
             found = clause(owner, "is", "on the same side as {}", other)
         else:

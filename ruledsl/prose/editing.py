@@ -309,8 +309,10 @@ class _Editor:
         else:
             name = self._shortened(thing, name) if thing in self.met else name
             text = f"that {name}" if thing.local or name == "side" else f"the {name}"
+            if name.startswith("number of ") and thing not in self.met and self.tokens.count("a number of") == 1:
+                text = "that number"
             self.named.add(thing)
-        self.met.add(thing)
+        self.met |= {thing} if text != "that number" else set()
         return text + ("" if not referent.possessive else "'" if thing.plural and text.endswith("s") else "'s")
 
     def _shortened(self, thing: Entity, name: str) -> str:

@@ -168,6 +168,8 @@ def figure_name(declared: Value | Fact | Table) -> str:
 def _entry(scope: Scope, table: Table, node: ex.Consult) -> Noun:
     if table.notes.says and not any(node.shifts) and table.type != ty.YES_NO:
         return named(scope, table, [sums.operand(scope, each) for each in node.arguments], Cite((table.name,)))
+    if len(table.axes) == 1 and not any(node.shifts) and table.name.lower().endswith((" table", " chart")):
+        return Noun(say("the result on {} for {}", table_name(table), _key(scope, node.arguments[0], closed=True)), heavy=True)
     if len(table.axes) == 1 and not any(node.shifts):
         return named(scope, table, [_key(scope, node.arguments[0], closed=True)], Cite((table.name,)))
     return Noun(say("the entry in {}, {}", table_name(table), keys(scope, node)), heavy=True)

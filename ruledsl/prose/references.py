@@ -29,7 +29,7 @@ def overriding(
     rules = (each for each in entries if isinstance(each, rs.Rule))
     rules = (e for e in rules if e.notes.says or not all(isinstance(c.case.outcome, cs.Cancel) for c in e.clauses))
     beaten = [name for rule in rules for name in overridden.get(rule.name, ()) if is_needed(name)]
-    return [scope.voice.stock("exception to", "Exception to {rules}.", rules=cited(scope, beaten))] if beaten else []
+    return [scope.voice.stock("exception to", "This overrides {rules}.", rules=cited(scope, beaten))] if beaten else []
 
 
 def sources(scope: Scope, all_notes: Iterable[Notes]) -> list[Phrase]:

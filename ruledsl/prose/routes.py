@@ -35,6 +35,8 @@ def course(scope: Scope, node: ex.Routes, goal: Noun | None = None) -> Draft:
     aside = say(", {},", series(asides)) if asides else ()
     if goal:
         return say("{}{} from {}{} to {}", draft, aside, start, "," * start.heavy, goal)
+    if scope.is_from_actor and scope.is_actor(places.holder(scope, node.start)) and not aside:
+        return draft
     return say("{} from {}{}", draft, start, aside or "," * start.heavy)
 
 

@@ -93,7 +93,9 @@ def _line(scope: Scope, node: Rule, line: cs.Clause) -> list[Line]:
             return bans.allow(scope, line)
         case cs.Stop():
             inner, when = trigger(scope, [line])
-            return [bans.conditional(inner, say("when {}, the route must end there", when.words), line.case.condition)]
+            is_mover = when.subject.referent is not None and bool(when.verb)
+            main = say("{} that {} must stop there", when.subject, when.predicate()) if is_mover else say("when {}, the route must end there", when.words)
+            return [bans.conditional(inner, main, line.case.condition)]
         case cs.Must():
             return bans.must(scope, line)
         case cs.Hide():

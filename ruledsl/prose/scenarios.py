@@ -7,8 +7,12 @@ from itertools import groupby
 
 from attrs import evolve
 
+from ruledsl.model import statements as st
+from ruledsl.model import types as ty
 from ruledsl.model.boards import Map
-from ruledsl.model.scenarios import Force, Scenario
+from ruledsl.model.cases import React
+from ruledsl.model.clock import GAME_ENDS
+from ruledsl.model.scenarios import Force, Scenario, in_scenario
 from ruledsl.prose import armies, terse, values
 from ruledsl.prose.editing import capital, edit
 from ruledsl.prose.printed import list_key
@@ -31,7 +35,7 @@ from ruledsl.prose.voice import Voice
 def passage(scope: Scope, scenario: Scenario, *, in_play: bool = False) -> tuple[Block, ...]:
     """What is needed `in_play` leaves out the set-up."""
     voice, forces = scope.voice, [each for each in scenario.forces if each.turn or not in_play]
-    sentences = [*(() if in_play else _setting(scope, scenario)), *_length(voice, scenario)]
+    sentences = [*(() if in_play else _setting(scope, scenario)), *_length(scope, scenario)]
     opening: list[Block] = []
     if formulas := tuple((Paragraph((each,)),) for each in _formulas(scope, scenario)):
         lead = voice.stock("scenario formulas", "The players need not determine the following:")
@@ -71,8 +75,19 @@ def _setting(scope: Scope, scenario: Scenario) -> Iterator[Phrase]:
         yield voice.stock("scenario sides", "This scenario is for {sides} only.", sides=sides)
 
 
-def _length(voice: Voice, scenario: Scenario) -> Iterator[Phrase]:
-    if scenario.length:
+def _always_wins(body: st.Body) -> bool:
+    chosen = (each for each in body if isinstance(each, st.If))
+    is_won = any(isinstance(each, st.Win) and not isinstance(getattr(each.winner, "type", None), ty.Maybe) for each in body)
+    return is_won or any(_always_wins(each.then) and _always_wins(each.otherwise) for each in chosen)
+
+
+def _length(scope: Scope, scenario: Scenario) -> Iterator[Phrase]:
+    """It speaks of a draw only if the rules may leave the game undecided."""
+    voice, ending = scope.voice, scope.ruleset.events.get(GAME_ENDS)
+    sure = (e for e in (ending.reactions if ending else ()) if e.condition in (None, in_scenario(scenario.title)) and not e.beaten_by)
+    if scenario.length and any(isinstance(each.outcome, React) and _always_wins(each.outcome.body) for each in sure):
+        yield voice.stock("scenario turns", "The game lasts {turns, plural, one {# turn} other {# turns}}.", turns=whole(scenario.length))
+    elif scenario.length:
         yield voice.stock(
             "scenario length",
             "The game ends after {turns, plural, one {# turn} other {# turns}}, and is a draw if nobody wins.",

@@ -58,7 +58,7 @@ def numbered(scope: Scope, body: st.Body) -> list[tuple[Line, ...]]:
     """The sentences, grouped into the steps of a list."""
     steps: list[tuple[Line, ...]] = []
     leads: dict[int, str] = {}  # of the steps that follow a list, to show that they are not in it
-    for is_simple, run in groupby(body, _is_simple):
+    for is_simple, run in groupby(_as_chains(body), _is_simple):
         statements = tuple(run)
         if is_simple and (draft := inline_body(scope, statements)):
             steps.append((Line(draft),))
@@ -98,6 +98,8 @@ def inline_body(scope: Scope, body: st.Body) -> Draft | None:
     if len(body) == 1 and isinstance(only := body[0], st.Simultaneously) and isinstance(only.body[0], st.ForEach):
         each = None if only.body[1:] else inline_body(evolve(scope, simultaneous=True), only.body)
         return each and say("{}, all simultaneously", each)
+    if test := _roll_and_test(scope, body):
+        return test
     if len(body) > 3 or not all(map(_is_simple, body)):
         return None
     temporary = [
@@ -116,6 +118,30 @@ def inline_body(scope: Scope, body: st.Body) -> Draft | None:
     else:
         draft = chained(clauses)
     return draft if len(body) == 1 or length(draft) <= _MAX_INLINE_WORDS else None
+
+
+def _roll_and_test(scope: Scope, body: st.Body) -> Draft | None:
+    """`roll a d6: on 4+, it sinks`"""
+    match body:
+        case st.Let(rolled=True) as roll, st.If(otherwise=()) as test if scope.rolls == 1:
+            (line, *others), after = _let(scope, roll)
+            lead, then = dice.on_a_roll(after, test.condition), inline_body(after, test.then)
+            return say("{}: {}, {}", line.opening, lead, then) if lead and then and not (others or line.items) else None
+    return None
+
+
+def _as_chains(body: st.Body) -> st.Body:
+    """Tests in a row of which member one result is, as one chain."""
+    found: list[st.Statement] = []
+    tests: list[ex.Expression] = []
+    for step in reversed(body):
+        if isinstance(step, st.If) and not step.otherwise and tests and _are_exclusive(step.condition, *tests):
+            step = evolve(step, otherwise=(found.pop(),))
+        else:
+            tests = []
+        tests += [step.condition] if isinstance(step, st.If) and (tests or not step.otherwise) else []
+        found.append(step)
+    return tuple(reversed(found))
 
 
 def either_way(scope: Scope, body: st.Body) -> Draft | None:
@@ -164,6 +190,8 @@ def with_lead(
     A list that `is_nested` among other steps says how long it is, so that not only the layout shows where it ends.
     """
     if draft := inline_body(scope, body):
+        if ending and isinstance(body[0] if body else None, st.Let):
+            return Line(say("{}{}{} {}", lead, link, ending.strip(), draft))
         return Line(say("{}{}{}{}", lead, link, draft, ending if body else ""))
     if not (is_branch or ending) and (draft := either_way(scope, body)):
         return Line(say("{}, {}", lead, draft))

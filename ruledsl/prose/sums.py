@@ -19,7 +19,7 @@ from attrs import evolve
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.constants import fold, number_of
-from ruledsl.prose import amounts
+from ruledsl.prose import amounts, attributes
 from ruledsl.prose.draft import Draft, Line, Noun, PronounBarrier, Term, say
 from ruledsl.prose.scope import Scope, unwrapped
 
@@ -120,7 +120,10 @@ def _scaled(scope: Scope, node: ex.Arithmetic) -> Noun | None:
         unit, subject = amounts.unit_of(factor.type), scope.noun(other)
         share = Fraction(number) if node.operator == "*" else 1 / Fraction(number)
         draft: Draft
-        if unit and number == 1:
+        counted = attributes.feature_of(scope, other)
+        if unit and node.operator == "*" and counted and attributes.is_tally(counted[1]) and subject.plural:
+            draft = say("{} for each of {}", scope.noun(named), subject)
+        elif unit and number == 1:
             template = "as many {} as {}" if node.operator == "*" else "the number of {} in {}"
             draft = say(template, amounts.unit_name(scope, unit), subject)
         elif unit or (number_of(other) is not None and not (factor.written and factor.written[1])):

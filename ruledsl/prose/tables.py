@@ -22,10 +22,9 @@ def table(scope: Scope, node: Table) -> list[Line]:
         subject = say("whether {}", conditions.proposition(inner, node, arguments).words)
     elif node.notes.says:
         subject = nouns.named(inner, node, arguments).words
-    places = [f"the {line} for the {axis.key.name}" for line, axis in zip(("row", "column"), node.axes, strict=False)]
     lines = [Line(say("the table shows {}", subject))] if node.notes.says and (others or node.type == YES_NO) else []
     if others and not node.notes.says:
-        lines = [Line(say("to find {}, use {}", subject, " and ".join(places)))]
+        lines = [Line(say("cross-reference the {} with the {}", rows.key.name, others[0].key.name))]
     for axis in node.axes:
         if axis.rounding:
             choice = {"down": "lower", "up": "higher"}.get(axis.rounding, "nearer")

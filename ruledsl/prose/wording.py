@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Mapping
+from itertools import pairwise
 
 from attrs import evolve
 
@@ -17,7 +18,7 @@ from ruledsl.prose.draft import Draft, Noun, Token
 from ruledsl.prose.editing import edit_phrase
 from ruledsl.prose.scope import Scope
 from ruledsl.prose.templates import emphasised
-from ruledsl.prose.text import Phrase
+from ruledsl.prose.text import Numeral, Phrase
 
 _ADJUNCT = re.compile(r",? (at|to|with|by|from|using|for|towards?|as|against|on|in)( the)? $")
 
@@ -36,7 +37,7 @@ def as_written(scope: Scope, text: Text) -> Phrase:
 
 def fill(scope: Scope, text: Text, nouns: Slots) -> Draft:
     tokens: list[Token] = []
-    for part in _adapt_to_slots(text, nouns):
+    for part in _agreeing(_adapt_to_slots(text, nouns), nouns):
         if isinstance(part, Slot):
             tokens += _with_article(nouns[part.name]) if part.indefinite else nouns[part.name].words
         elif isinstance(part, Figure):
@@ -48,6 +49,21 @@ def fill(scope: Scope, text: Text, nouns: Slots) -> Draft:
         else:
             tokens.append(part)
     return tuple(tokens)
+
+
+def _agreeing(text: Text, nouns: Slots) -> Text:
+    """`{count} hull hits` suits a number other than 1."""
+    parts = list(text)
+    for at, (slot, after) in enumerate(pairwise(text)):
+        things = re.match(r" ((?:[a-z]+ )?[a-z]+s)\b(?= (?:from|on|in|to|at)\b|$)", after) if isinstance(after, str) else None
+        if not (isinstance(slot, Slot) and things and isinstance(after, str) and at and words.is_plural(things[1])):
+            continue
+        noun, rest = nouns[slot.name], after[things.end() :]
+        if isinstance(first := noun.words[0], Numeral) and first.figures == "1" and not (noun.words[1:] or first.unit):
+            parts[at + 1] = f" {words.one_of(things[1])}{rest}"
+        elif noun.referent and noun.referent.form == "a" and noun.referent.thing.role.startswith("number of "):
+            parts[at : at + 2] = "a number of", after
+    return tuple(parts)
 
 
 def _adapt_to_slots(text: Text, nouns: Slots) -> Text:

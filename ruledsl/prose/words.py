@@ -34,7 +34,8 @@ TRANSITIVE = _set(
 _PARTICLES = _set("in out up down back off away ahead forward on over")
 _MASS = _set(
     "fire cover aim ground damage fatigue fuel ammunition stress heat smoke information contact sight speed course "
-    "combat armour terrain infantry cavalry artillery morale strength movement firepower glory"
+    "combat armour terrain infantry cavalry artillery morale strength movement firepower glory "
+    "cargo crew powder ammo gold health energy"
 )
 _PARTICIPLES = _set(
     "been broken shaken hidden taken given seen known shown thrown drawn blown frozen fallen chosen beaten stricken "
@@ -105,6 +106,15 @@ def is_plural(name: str) -> bool:
 
 def is_mass(name: str) -> bool:
     return _split_head(name)[0].split()[-1] in _MASS
+
+
+def is_counted(name: str) -> bool:
+    """Whether a number can stand before it: `2 shots`, `3 fuel`."""
+    return is_plural(name) or (is_mass(name) and name.split()[-1] not in ("speed", "morale", "armour", "course", "cover"))
+
+
+def so_many(name: str, number: object) -> str:
+    return one_of(name) if number == 1 and is_plural(name) else name
 
 
 def one_of(name: str) -> str:

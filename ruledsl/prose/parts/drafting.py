@@ -282,6 +282,10 @@ class Drafter:
                 return False
             self._state(rule.name)
             return True
+        if is_own and isinstance(case.outcome, cs.Adjust) and self.carrying.can_carry(name) and part is not self.passage.parts[0]:
+            self._add(self._modifier(self._context, self.scope.ruleset.values[name], case), continues=True)
+            self._state(rule.name)
+            return True
         if is_own and case.outcome == cs.Forbid() and not case.condition and line.subjects == (name,):
             self._add([Line(("this is forbidden, except where a rule allows it",))], continues=True)
             self._state(rule.name)

@@ -114,7 +114,7 @@ def _is_option(attribute: ex.Attribute) -> bool:
 def _is_count(scope: Scope, attribute: ex.Attribute) -> bool:
     """Whether its name is that of the things that it counts."""
     unit = amounts.unit_of(attribute.type)
-    return words.is_plural(attribute.name) and (not unit or attribute.name.startswith(scope.plural(unit)))
+    return (words.is_plural(attribute.name) or attributes.is_tally(attribute)) and (not unit or attribute.name.startswith(scope.plural(unit)))
 
 
 def _is_refilled(scope: Scope, attribute: ex.Attribute) -> bool:
@@ -144,9 +144,20 @@ class _Profile:
         had = [e for e in self.own if not (_is_state(e) or _is_option(e) or _is_tally(e) or e.type == ty.YES_NO)]
         wholes = [e for e in had if isinstance(e.type, ty.Piece) and not e.notes.says and attributes.template(e)]
         found = [attributes.present(self.scope, self.piece, each, holds=True) for each in wholes]
-        if named := [self._named(each) for each in had if each not in wholes]:
+        listed = [each for each in had if each not in wholes and self._is_in_profile(each)]
+        if named := [self._named(each) for each in had if each not in (*wholes, *listed)]:
             found.append(clause(self.piece, "has", "{}", series(named)))
         yield from [chained(found)] if found else ()
+        if listed:
+            yield say("{} gives {}", owned(self.piece, "profile"), owned(self.piece, series([e.name for e in listed])))
+
+    def _is_in_profile(self, attribute: ex.Attribute) -> bool:
+        """Whether a table gives it for every piece, and no rule changes it, so that its range is of no concern."""
+        scope = self.scope
+        is_fixed = attribute.name not in scope.shared.changed and not attribute.reset and not attribute.trait_of
+        rosters = (each for each in scope.ruleset.entries if isinstance(each, rs.Roster) and attribute.name in each.columns)
+        listed = {name for roster in rosters for name in roster.kinds}
+        return is_fixed and bool(listed) and all(e.name in listed for e in scope.ruleset.kinds.concrete((attribute.owner,)))
 
     def _named(self, attribute: ex.Attribute) -> Draft:
         scope, type = self.scope, ty.present(attribute.type)
@@ -169,7 +180,7 @@ class _Profile:
         low, high = (None if end is None else amounts.typed_numeral(scope, end, type) for end in (type.low, type.high))
         if high and _is_refilled(scope, attribute):
             things = (
-                say("{}", high) if type.unit else say("{} {}", high, words.one_of(name) if type.high == 1 else name)
+                say("{}", high) if type.unit else say("{} {}", high, words.so_many(name, type.high))
             )
             return say("{} each {}", things, self._period(attribute))
         if _is_count(scope, attribute) and not type.unit and low and (high or type.low):
@@ -192,7 +203,7 @@ class _Profile:
 
     def starts(self, inherited: Sequence[ex.Attribute]) -> Iterator[Draft]:
         """Of what is not at its lowest, and is told nowhere else."""
-        own = (each for each in self.own if not (each.reset or _is_state(each) or _is_option(each)))
+        own = (e for e in self.own if not (e.reset or _is_state(e) or _is_option(e) or self._is_in_profile(e)))
         told = [
             *(
                 each
@@ -208,7 +219,7 @@ class _Profile:
     def _start(self, attribute: ex.Attribute, start: ex.Constant) -> Clause:
         if (number := number_of(start)) is None or not _is_count(self.scope, attribute) or attribute.notes.says:
             return comparisons.state(self.scope, self.piece, attribute, start)
-        name = words.one_of(attribute.name) if number == 1 else attribute.name
+        name = words.so_many(attribute.name, number)
         return clause(self.piece, "has", "{} {}", amounts.quantity(self.scope, amounts.digits(number), None), name)
 
     def states(self) -> Iterator[Draft]:
@@ -276,7 +287,7 @@ class _Profile:
             if noted := [self._option(each) for each in some if _is_option(each)]:
                 yield say("until the {} ends, note whether {}", period, chained(noted, "or"))
             others = (each for each in some if not (_is_tally(each) or _is_option(each)))
-            if states := [comparisons.state(scope, piece, each, each.default) for each in others if each.default]:
+            if states := [self._start(each, each.default) for each in others if each.default]:
                 yield say("at the start of each {}, {}", period, chained(states))
 
 

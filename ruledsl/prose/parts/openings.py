@@ -14,9 +14,9 @@ from attrs import evolve
 from ruledsl.english import with_article
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
-from ruledsl.model.constants import fold
+from ruledsl.model.constants import fold, number_of
 from ruledsl.model.ruleset import Cost, Event, Parameter
-from ruledsl.prose import actions, amounts, attributes, events, sums
+from ruledsl.prose import actions, amounts, attributes, events, sums, words
 from ruledsl.prose.clauses import Clause, Condition, clause, members
 from ruledsl.prose.draft import Draft, Entity, Line, Noun, Referent, Token, length, say, series
 from ruledsl.prose.parts import requirements
@@ -38,11 +38,16 @@ def opening(scope: Scope, action: Event, needs: Sequence[Need]) -> list[Line]:
     last = infinitive[-1]
     ending: Draft = (last,)
     if isinstance(last, Referent) and last.form == "a" and not last.thing.plural and not last.possessive:
-        ending = _qualified(inner, last.thing, left, _MAX_OBJECT_WORDS) or ending
+        route = next((each for each in described if each.among and each.name == last.thing.key), None)
+        if route and route.among and not route.default:
+            del described[route]
+            ending = (*actions.route(inner, route.among).words, Referent(last.thing, "silent"))
+        else:
+            ending = _qualified(inner, last.thing, left, _MAX_OBJECT_WORDS) or ending
     infinitive = _with_kinds(scope, action, (*infinitive[:-1], *ending), described)
     costs = list(action.costs)
-    if len(costs) == 1 and fold(costs[0].amount, scope.ruleset.values) and _is_evident(scope, action, costs[0]):
-        infinitive = say("spend {} to {}", scope.noun(costs.pop().amount), infinitive)
+    if len(costs) == 1 and (spent := _spent(scope, action, costs[0])):
+        infinitive, costs = say("spend {} to {}", spent, infinitive), []
     when, limits = actions.timing(scope, action)
     return [
         Line(say("{}{} may {}", when, subject, infinitive)),
@@ -101,6 +106,21 @@ def _is_anything(scope: Scope, action: Event, parameter: Parameter) -> bool:
     return kinds.concrete(ty.kinds_in(parameter.type)) == every
 
 
+def _spent(scope: Scope, action: Event, cost: Cost) -> Draft | None:
+    """A fixed price that the piece, or what it belongs to, pays: `1 MP`, `2 fuel`, `1 of its fleet's signals`."""
+    if not ((fixed := fold(cost.amount, scope.ruleset.values)) and action.parameters):
+        return None
+    amount = scope.noun(cost.amount)
+    if _is_evident(scope, action, cost):
+        return amount.words
+    if cost.remaining or not attributes.is_tally(cost.purse) or not scope.actor:
+        return None
+    if scope.is_actor(cost.payer):
+        return say("{} {}", amount, words.so_many(cost.purse.name, fixed.value))
+    whole = attributes.feature_of(scope, cost.payer)
+    return say("{} of {}", amount, actions.purse(scope, cost)) if whole and scope.is_actor(whole[0]) else None
+
+
 def _is_evident(scope: Scope, action: Event, cost: Cost) -> bool:
     """Whether the piece that acts pays, and has only one thing to pay that amount from."""
     unit = amounts.unit_of(cost.purse.type)
@@ -120,6 +140,10 @@ def _payment(scope: Scope, action: Event, costs: Sequence[Cost]) -> Line:
     if len(costs) == 1 and amounts.unit_of(costs[0].purse.type) == ty.LENGTH:
         amount = scope.noun(costs[0].amount)
         return Line(say("deduct {}{} from {}", amount, "," * amount.heavy, actions.purse(scope, costs[0])))
+    only, number = costs[0], number_of(costs[0].amount)
+    if number and not (costs[1:] or only.remaining) and attributes.is_tally(only.purse):
+        things = say("{} {}", scope.noun(only.amount), words.so_many(only.purse.name, number))
+        return Line(say("{} must give up {}", scope.noun(only.payer), things))
     paid = [
         evolve(scope.noun(each.amount), heavy=sums.is_compound(each.amount))
         if has_actor and _is_evident(scope, action, each)
