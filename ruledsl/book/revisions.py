@@ -253,9 +253,9 @@ def _normalised(text: Text, renamed: Mapping[str, str]) -> str:
         if names:
             result = names.sub(lambda found: spelling[found[0].lower()], result)
         # These come in printed order, with or without their titles. An author's sentence has no emphasis around it.
-        is_reference = result.startswith("Exception to") and isinstance(nodes[0], Emphasis)
+        is_reference = result.startswith("This overrides") and isinstance(nodes[0], Emphasis)
         if is_reference and (beaten := list(_linked(nodes))):
-            return f"Exception to {sorted(renamed.get(name, name).lower() for name in beaten)}"
+            return f"This overrides {sorted(renamed.get(name, name).lower() for name in beaten)}"
         return words.capitalised(result)
 
     def block(node: Block | Aside) -> str:

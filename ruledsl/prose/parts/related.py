@@ -84,6 +84,11 @@ def _in_context(drafting: Drafting, rule: rs.Rule, line: cs.Clause, name: str, p
             return False
         drafting.state(rule.name)
         return True
+    is_later = is_own and part is not drafting.passage.parts[0]
+    if is_later and isinstance(case.outcome, cs.Adjust) and drafting.carrying.can_carry(name):
+        drafting.add(drafting.modifier(drafting.context, drafting.scope.ruleset.values[name], case), continues=True)
+        drafting.state(rule.name)
+        return True
     if is_own and case.outcome == cs.Forbid() and not case.condition and line.subjects == (name,):
         drafting.add([Line(("this is forbidden, except where a rule allows it",))], continues=True)
         drafting.state(rule.name)
