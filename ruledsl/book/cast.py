@@ -80,7 +80,7 @@ def cast(scope: Scope, run: Run) -> Cast:
     placed = (*(map.pieces if map else ()), *forces(scope.ruleset, run.example))
     kinds = {each.piece: each.kind for each in placed} | dict(_pieces(run))
     for piece, kind in kinds.items():
-        scope = scope.bind(piece, evolve(_thing(piece, kind), pronoun=scope.pronoun(ty.Piece((kind,)))))
+        scope = scope.bind(piece, _thing(piece, kind, scope.pronoun(ty.Piece((kind,)))))
     return Cast(scope, kinds)
 
 
@@ -120,15 +120,15 @@ def _pieces(run: Run) -> Iterator[tuple[str, str]]:
     yield from ((step["piece"], step["kind"]) for step in steps if step["step"] == "create")
 
 
-def _thing(piece: str, kind: str) -> Entity:
+def _thing(piece: str, kind: str, pronoun: str) -> Entity:
     """`scouts` are "the scouts", `red` is "the red army", `Ivan` is "Ivan", and `b` is "B"."""
     if piece.lower() in words.MODIFIERS or words.is_adjective(piece) or words.is_nationality(piece):
-        return Entity(piece, f"{piece} {kind}", is_piece=True)
+        return Entity(piece, f"{piece} {kind}", is_piece=True, pronoun=pronoun)
     if re.fullmatch(r"\w\d*", piece):
-        return Entity(piece, piece.upper(), is_piece=True, proper=True)
-    is_plural = words.is_plural(piece)
+        return Entity(piece, piece.upper(), is_piece=True, proper=True, pronoun=pronoun)
+    is_plural = words.is_plural(piece) and not (piece.istitle() and pronoun != "it")  # Sims is one man
     is_proper = piece.split()[-1].isdecimal() or (piece.istitle() and piece.isalpha() and not is_plural)
-    return Entity(piece, piece, is_piece=True, plural=is_plural, proper=is_proper)
+    return Entity(piece, piece, is_piece=True, plural=is_plural, proper=is_proper, pronoun=pronoun)
 
 
 def constant(type: ty.Type, datum: Any) -> ex.Constant:

@@ -40,6 +40,12 @@ def _names(voice: Voice, names: Iterable[str], conjunction: Literal["and", "or"]
     return voice.listed([(each,) for each in dict.fromkeys(map(voice.name, names))], conjunction)
 
 
+def _order(voice: Voice, status: ex.Attribute) -> Phrase:
+    """`hull (sound, holed, sunk)`"""
+    members = ", ".join(map(voice.name, getattr(ty.present(status.type), "members", ())))
+    return voice.stock("bracketed", "{text} ({detail})", text=voice.name(status.name), detail=members)
+
+
 def _precedence(voice: Voice, ruleset: Ruleset, nodes: list[object]) -> Iterator[_Convention]:
     if overridden := {name for rule in ruleset.rules.values() for name in rule.overrides}:
         is_nested = any(rule.overrides for rule in ruleset.rules.values() if rule.name in overridden)
@@ -88,7 +94,9 @@ def _pieces(voice: Voice, ruleset: Ruleset, nodes: list[object]) -> Iterator[_Co
             voice.stock(
                 "statuses move on",
                 "A piece's {attributes} never moves back in its order, unless it is restored.",
-                attributes=_names(voice, (each.attribute.name for each in worsened), "or"),
+                attributes=voice.listed(
+                    [_order(voice, each) for each in dict.fromkeys(e.attribute for e in worsened)], "or"
+                ),
             ),
             voice.stock("statuses wear off", "A temporary change still wears off.")
             if any(each.duration for each in worsened)

@@ -9,7 +9,7 @@ from ruledsl.model import statements as st
 from ruledsl.model import types as ty
 from ruledsl.model.boards import Grid
 from ruledsl.model.ruleset import Ruleset
-from ruledsl.prose import periods
+from ruledsl.prose import periods, sequence
 from ruledsl.prose.text import Phrase
 from ruledsl.prose.voice import Voice
 
@@ -23,9 +23,10 @@ def _stages(voice: Voice, ruleset: Ruleset, nodes: list[object]) -> Iterator[lis
     under_way = {"phase", "turn", *["side's turn"] * periods.is_sided(ruleset.clock, "phase")}
     is_spanned = bool(ruleset.clock.turn) and bool(periods.spans(ruleset) - under_way)
     ends = any(isinstance(node, st.End) for node in nodes)
-    if is_spanned or ends:
+    if ruleset.clock.turn or ends:
         yield [
             voice.stock("on stages", "Phases and stages."),
+            *(sequence.fine_print(voice, ruleset.clock) if ruleset.clock.turn else ()),
             voice.stock(
                 "stages ahead",
                 "A limit or a duration that names a phase or a stage that is not under way refers to the next one.",

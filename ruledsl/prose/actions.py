@@ -11,11 +11,13 @@ from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
 from ruledsl.model.clock import Clock
+from ruledsl.model.constants import number_of
 from ruledsl.model.ruleset import Cost, Event, Limit, Parameter
 from ruledsl.model.walk import find
 from ruledsl.prose import amounts, attributes, events, periods, routes, steps, sums, values, words
 from ruledsl.prose.clauses import clause
 from ruledsl.prose.draft import Draft, Line, Noun, PronounBarrier, Referent, prefixed, say, series
+from ruledsl.prose.qualifiers import with_qualified_ends
 from ruledsl.prose.scope import Scope, introduced
 from ruledsl.prose.text import whole
 from ruledsl.syntax.vocabulary import cost_of
@@ -50,7 +52,10 @@ def way(scope: Scope, way: Event, modifiers: Sequence[Line] | None = None) -> li
     cost, route = scope.ruleset.values[cost_of(way.name)], with_article(words.route_name(way.name))
     assert cost.default
     step = events.generic_clause(scope, way).words
-    lines = [Line(say("{} from an adjacent one, step by step along {}", step, route))]
+    lines = [Line(say("along {}, {} from an adjacent one at each step", route, step))]
+    if step[-2:-1] and str(step[-2]).endswith(("into ", " to ")):
+        going = (*step[:-2], str(step[-2]).removesuffix("into ").removesuffix("to "))
+        lines = [Line(say("{}from {} to adjacent {}, along {}", going, scope.space, scope.space, route))]
     if not (way.notes.says or events.way_verb(way)):
         owned = events.route_of(way, {name: introduced(noun) for name, noun in scope.names.items()})
         entered = introduced(scope.names[way.parameters[-1].name])
@@ -61,10 +66,9 @@ def way(scope: Scope, way: Event, modifiers: Sequence[Line] | None = None) -> li
     if others := [each for each in _unmentioned(scope, way) if each not in way.parameters[-2:]]:
         lines.append(Line(say("the route involves {}", series([_choice(scope, way, each) for each in others]))))
     proviso = values.proviso(cost) if modifiers is None else ""
-    lines += [
-        Line(say("{}each step costs {}{}", proviso, PronounBarrier(), scope.noun(cost.default))),
-        *(modifiers or ()),
-    ]
+    if cost.cases or number_of(cost.default) != 1 or amounts.unit_of(cost.type) != ty.HEXES:
+        lines.append(Line(say("{}each step costs {}{}", proviso, PronounBarrier(), scope.noun(cost.default))))
+    lines += modifiers or ()
     return [*lines, steps.with_lead(scope, ("when a step is taken",), way.body)] if way.body else lines
 
 
@@ -96,16 +100,18 @@ def timing(scope: Scope, event: Event) -> tuple[Draft, list[Line]]:
         leads = [
             say("{} in each {}", amounts.times(per_actor[0].times), periods.noun(clock, per_actor[0].period or ""))
         ]
-    others = [limitation(scope, each) for each in event.limits if each not in per_actor]
-    limits = [Line(say("this may be done only {}", series(others, comma=len(others) > 2)))] if others else []
+    shared = [each for each in event.limits if each.holder is None and each.times == each.span == 1]
+    others = [limitation(scope, each) for each in event.limits if each not in (*per_actor, *shared)]
+    limits = [Line(say("only one such action is allowed{}", how_often(clock, each)[1:])) for each in shared]
+    limits += [Line(say("this may be done only {}", series(others, comma=len(others) > 2)))] if others else []
     return tuple(token for lead in leads for token in (*lead, ", ")), limits
 
 
-def choices(scope: Scope, event: Event) -> list[Line]:
-    """The arguments that an action's wording does not name."""
-    lines = []
+def choices(scope: Scope, event: Event, told: Parameter | None = None) -> list[Line]:
+    """The arguments that an action's wording does not name, apart from one that has been `told`."""
+    lines, left = [], [each for each in _unmentioned(scope, event) if each != told]
     for verb, is_optional in (("also chooses", False), ("may also choose", True)):
-        if extra := [each for each in _unmentioned(scope, event) if isinstance(each.type, ty.Maybe) == is_optional]:
+        if extra := [each for each in left if isinstance(each.type, ty.Maybe) == is_optional]:
             lines.append(Line(say("the player {} {}", verb, _choices(scope, event, extra))))
     return lines
 
@@ -136,8 +142,13 @@ def details(scope: Scope, event: Event) -> list[Line]:
 
 
 def _event(scope: Scope, event: Event) -> list[Line]:
-    opening, body = events.generic_clause(scope, event), steps.numbered(scope, event.body)
-    lead, rest = say("when {}", opening.words), details(scope, event)
+    opening, rest = events.generic_clause(scope, event).words, details(scope, event)
+    match event.body:
+        case (st.If(otherwise=(), then=(_, _, *_)) as only,) if not (event.reactions or rest):
+            qualified, left = with_qualified_ends(opening, scope.test(only.condition))
+            if not left:
+                opening, scope, event = qualified, scope.assuming(only.condition), evolve(event, body=only.then)
+    lead, body = say("when {}", opening), steps.numbered(scope, event.body)
     if not event.body:
         rules = Line(say("other rules say what happens {}" if event.reactions else "no rule applies {}", lead))
         return [rules, *rest] if rest[1:] else [rules]
@@ -146,7 +157,7 @@ def _event(scope: Scope, event: Event) -> list[Line]:
             return [*rest, Line(("to resolve it",), tuple(body), ordered=True)]
         return [*rest, steps.with_lead(scope, ("when it is resolved",), event.body)]
     if 1 < len(body) <= steps.MAX_INLINE_STEPS and not isinstance(event.body[0], st.If):
-        first, *others = (line for step in body for line in step)
+        first, *others = steps.sentences(scope, event.body)
         return [prefixed(say("{}, ", lead), first), *others, *rest]
     return [steps.with_lead(scope, lead, event.body), *rest]
 

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Sequence
+
 from attrs import evolve
 
 from ruledsl.model import expressions as ex
@@ -114,9 +117,14 @@ def membership(scope: Scope, owner: Noun, attribute: ex.Attribute, value: ex.Exp
 def _adjusted(scope: Scope, owner: Noun, attribute: ex.Attribute, value: ex.Expression, *, gains: bool) -> Clause:
     unit, amount, number = amounts.unit_of(attribute.type), sums.change(scope, value), number_of(value)
     verb = "gains" if gains else "loses"
-    if number is not None and number > 0 and not attribute.notes.says:
-        if unit and unit.startswith(f"{attribute.name} "):
-            return clause(owner, verb, "{}", amount)
+    if (
+        number is not None
+        and number > 0
+        and not attribute.notes.says
+        and unit
+        and unit.startswith(f"{attribute.name} ")
+    ):
+        return clause(owner, verb, "{}", amount)
     is_plain = attributes.is_tally(attribute) and not words.is_participle(attribute.name.split()[-1])
     if is_plain and number is not None and number > 0:
         return clause(owner, verb, "{} {}", amount, words.so_many(attribute.name, number))
@@ -125,6 +133,8 @@ def _adjusted(scope: Scope, owner: Noun, attribute: ex.Attribute, value: ex.Expr
     if is_plain and number is None and not attribute.is_counter:
         return clause(owner, verb, "{} equal to {}", attribute.name, evolve(amount, heavy=True))
     noun = attributes.noun(scope, owner, attribute)
+    if gains and owner.referent and words.is_store(attribute.name) and not amount.heavy:
+        return clause(owner, "adds", "{} to {}", amount, noun)
     found = clause(noun, "is", "{} by {}", "increased" if gains else "reduced", amount)
     if attribute.is_counter and number is None and _may_be_negative(value):
         return evolve(found.extended((", counting less than 0 as 0",)), open=True, inner="counting")
@@ -172,6 +182,17 @@ def becoming(scope: Scope, owner: Noun, attribute: ex.Attribute, value: ex.Expre
     if attributes.is_place(attribute):
         return clause(owner, "is", "placed {} {}", "in" if isinstance(type, ty.Space) else "at", noun)
     return clause(attributes.noun(scope, owner, attribute), "becomes", "{}", noun)
+
+
+def new_states(clauses: Sequence[Clause]) -> Clause | None:
+    """`it is now holed and ablaze`"""
+    first = clauses[0]
+    is_alike = all((each.subject, each.verb) == (first.subject, "is") and not each.negated for each in clauses)
+    rests = ["".join(token if isinstance(token, str) else "?" for token in each.rest) for each in clauses]
+    states = [each.removeprefix("now ") for each in rests]
+    if not (clauses[1:] and is_alike and states != rests and all(re.fullmatch(r"[\w-]+", each) for each in states)):
+        return None
+    return evolve(clause(first.subject, "is", "now {}", series(states)), inner="and")
 
 
 def _as_new_state(state: Clause, *, holds: bool, is_flag: bool = False) -> Clause:

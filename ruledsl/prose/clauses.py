@@ -10,7 +10,19 @@ from attrs import evolve, frozen
 
 from ruledsl import english
 from ruledsl.prose import words
-from ruledsl.prose.draft import Draft, Line, Noun, Part, PronounBarrier, Referent, length, prefixed, say, series
+from ruledsl.prose.draft import (
+    Draft,
+    Line,
+    Noun,
+    Part,
+    PronounBarrier,
+    Referent,
+    length,
+    mentions,
+    prefixed,
+    say,
+    series,
+)
 
 _MAX_INLINE_WORDS = 30
 _MAX_ALTERNATIVES_WORDS = 16
@@ -270,11 +282,21 @@ def predicates(clauses: Sequence[Clause], conjunction: str, comma: bool = False)
 
 def relativised(draft: Draft, condition: Condition) -> Draft | None:
     """`fires at a target that is hidden`, if `draft` ends by introducing the one piece that `condition` is about."""
-    last, tests = draft[-1], members(condition, "and")
+    conjunction = condition.conjunction if isinstance(condition, Group) else "and"
+    last, tests = draft[-1], members(condition, conjunction)
     if not (isinstance(last, Referent) and last.form == "a") or len(tests) > 2:
         return None
     if not (last.thing.is_piece or last.thing.is_entered):
         return None
+    if isinstance(condition, Clause) and condition.subject.words == ("there",) and not condition.negated:
+        *things, link, place = ("", "", *condition.rest)
+        if (
+            last.thing.is_site
+            and place == Referent(last.thing)
+            and link == "in "
+            and not mentions(tuple(things), last.thing)
+        ):
+            return say("{} that holds {}", draft, tuple(things[: -1 if things[-1] == " " else None]))
     own = [
         each
         for each in tests
@@ -284,7 +306,7 @@ def relativised(draft: Draft, condition: Condition) -> Draft | None:
         return None
     if last.thing.is_entered and len(own) == 1 and (word := own[0].modifier):
         return say("{}{} {}", draft[:-1], english.with_article(word), Referent(last.thing, "bare"))
-    return say("{} that {}", draft, predicates(own, "and"))
+    return say("{} that {}", draft, predicates(own, conjunction))
 
 
 def inline(condition: Condition) -> Draft | None:

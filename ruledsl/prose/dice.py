@@ -19,7 +19,8 @@ from ruledsl.prose.text import Numeral, whole
 
 _PAIRS = {"is": "equals", "is not": "differs from", "<": "is lower than", ">": "is higher than"}
 _PAIRS |= {"<=": "is no higher than", ">=": "is at least as high as"}
-_THE_DICE = "dice"
+_THE_DICE, _THE_TOTAL = "dice", "total"
+_PLAIN_NAMES = (_THE_TOTAL, "score", "roll", "result", "die", "sum", "test", "throw")  # that say nothing of their own
 
 
 def is_numbered(die: ty.Die) -> bool:
@@ -148,7 +149,10 @@ def on_a_roll(scope: Scope, test: ex.Expression) -> Draft | None:
     ):
         return None
     rolled = scope.noun(test.left)
-    if rolled.words != ("the total rolled",) and not (rolled.referent and rolled.referent.thing.role == "roll"):
+    role = rolled.referent.thing.role if rolled.referent else ""
+    if role == _THE_TOTAL and test.operator != "is not":
+        return say("on a total of {}", sums.bound(scope, test.operator, test.right))
+    if rolled.words != ("the total rolled",) and role != "roll":
         return None
     if test.operator == ">=":
         return say("on {}+", scope.noun(test.right))
@@ -174,6 +178,8 @@ def roll(scope: Scope, node: st.Let, *, is_alone: bool) -> tuple[list[Line], Ent
         comma = dice.heavy or len(steps) > 2
         return [Line((*series(steps, "and" if len(steps) < 3 else "then", comma=comma), PronounBarrier()))], thing
     if modified := _modified(scope, node.value):
+        if is_alone and thing.role in _PLAIN_NAMES and not thing.plural:
+            return [Line((*series(modified), PronounBarrier()))], evolve(thing, role=_THE_TOTAL)
         template = "{}, to get {}" if len(modified) > 2 else "{} to get {}"
         return [Line((*say(template, series(modified), mention(thing)), PronounBarrier()))], thing
     verb = "are" if thing.plural else "is"

@@ -48,8 +48,9 @@ def edit(
     editor = _Editor(numbers, list(_tokens(lines)), cited=set(cited))
     blocks = editor.blocks(lines)
     # Only the first pass shows which things are mentioned again by name, and so need a label.
-    if labelled := editor.needing_labels():
-        return _Editor(numbers, editor.tokens, cited=cited, labelled=labelled).blocks(lines)
+    labelled, unnamed = editor.needing_labels(), editor.never_named()
+    if labelled or unnamed:
+        return _Editor(numbers, editor.tokens, cited=cited, labelled=labelled, unnamed=unnamed).blocks(lines)
     return blocks
 
 
@@ -121,12 +122,13 @@ def _choose_names(referents: list[Referent]) -> dict[Entity, str]:
 @define
 class _Editor:
     """`topic` is the thing that "it" would currently refer to. A `labelled` thing is introduced by its name as well as
-    its kind."""
+    its kind, and an `unnamed` one by its kind alone."""
 
     numbers: Mapping[str, str]
     tokens: list[Token]
     cited: set[str] = Factory(set)
     labelled: frozenset[Entity] = frozenset()
+    unnamed: frozenset[Entity] = frozenset()
     names: dict[Entity, str] = Factory(dict)
     openings: dict[Entity, Draft] = Factory(dict)
     named: set[Entity] = Factory(set)
@@ -141,10 +143,12 @@ class _Editor:
     owner: Entity | None = None  # what "its" still refers to, when "it" no longer does
     possessor: Entity | None = None  # what "its" has meant in this sentence
     people: list[Entity] = Factory(list)
+    present: list[Entity] = Factory(list)  # what this sentence has named, since it resumed a thing or opened a test
 
     def __attrs_post_init__(self) -> None:
         referents = [token for token in self.tokens if isinstance(token, Referent)]
         self.names, self.pieces = _choose_names(referents), {each.thing for each in referents if each.thing.is_piece}
+        self.names |= {each: each.kind for each in self.unnamed if each.kind}
         if referents and referents[0].thing.is_site:  # a text about a space can call that "it"
             self.pieces |= {each.thing for each in referents if each.thing.is_site}
 
@@ -155,6 +159,11 @@ class _Editor:
             for thing, opening in self.openings.items()
             if thing in self.named and not _is_evident(self.names[thing], thing.kind or "", opening)
         )
+
+    def never_named(self) -> frozenset[Entity]:
+        """The variables of selections that were given a name, and then only ever had a pronoun."""
+        labelled = (thing for thing, name in self.names.items() if thing.local and thing.kind not in (None, name))
+        return frozenset(thing for thing in labelled if thing not in self.named)
 
     def blocks(self, lines: Sequence[Line]) -> tuple[Block, ...]:
         blocks: list[Block] = []
@@ -186,7 +195,7 @@ class _Editor:
 
     def _sentence(self, draft: Draft) -> Phrase:
         """The topic carries into the next sentence only if it is the first piece that this one mentions."""
-        self.owner = self.possessor = None
+        self.owner, self.possessor, self.present = None, None, []
         nodes = list(self.phrase(draft))
         _drop_trailing_comma(nodes)
         pieces = (
@@ -209,6 +218,7 @@ class _Editor:
             if isinstance(token, str):
                 if token.lstrip().partition(" ")[0] == "that" and self._is_after_person(tokens[:at], tokens[at + 1 :]):
                     token = token.replace("that", "who", 1)
+                self.present = [] if token.endswith(", if ") else self.present
                 if token.startswith((",", ";", ":")):
                     _drop_trailing_comma(nodes)
                 nodes.append(token)
@@ -217,12 +227,13 @@ class _Editor:
                     self.openings.setdefault(token.thing, draft)
                 if token.form == "resumed":
                     self.topic = token.thing if token.thing.pronoun == "it" else self.topic
-                    self.subject, self.rivals = token.thing, set()
+                    self.subject, self.rivals, self.present = token.thing, set(), [token.thing]
                 elif token.form != "silent":
                     is_listed = token.is_listed or _BEFORE_SECOND_END.search(plain(nodes)) is not None
                     token, before = evolve(token, is_listed=is_listed), plain(nodes[-2:])
                     self._resume(token, before, tokens[at + 1 :])
                     nodes.append(self._personal(token, before, tokens[at + 1 :]) or self._referent(token, before))
+                    self.present.append(token.thing)
             elif isinstance(token, PronounBarrier):
                 self.owner, self.topic = (self.topic or self.owner) if token.is_owned else None, None
                 self.subject = None
@@ -262,6 +273,7 @@ class _Editor:
         if thing.pronoun not in _PERSONAL or thing.plural:
             return None
         is_known = self.people[-1:] == [thing] and all(e == thing for e in self.people if e.pronoun == thing.pronoun)
+        is_known = is_known or {each for each in self.present if each.pronoun == thing.pronoun} == {thing}
         self.people.append(thing)
         if not is_known or referent.form != "the" or referent.is_listed:
             return None
@@ -288,6 +300,7 @@ class _Editor:
             self.topic = thing if is_subject and referent.form != "plural" else None
         elif thing.is_site and thing not in self.pieces and is_subject:
             self.topic = self.subject = None
+        is_topic = is_topic or (thing.is_site and is_subject and self.present == [thing] and not referent.possessive)
         if referent.form == "the" and is_topic:
             if referent.possessive:
                 self.possessor = self.possessor if thing.plural else thing
@@ -311,7 +324,10 @@ class _Editor:
             text = thing.kind if thing.kind and (is_plain or not thing.local) else name
         else:
             name = self._shortened(thing, name) if thing in self.met else name
-            text = f"that {name}" if thing.local or name == "side" else f"the {name}"
+            is_pointed = (
+                thing.local or name == "side" or before.endswith((f"{name} of ", f"{name}es of ", f"{name}s of "))
+            )
+            text = f"that {name}" if is_pointed and not (thing.is_piece and not thing.local) else f"the {name}"
             if name.startswith("number of ") and thing not in self.met and self.tokens.count("a number of") == 1:
                 text = "that number"
             self.named.add(thing)

@@ -82,6 +82,15 @@ def event_clause(scope: Scope, event: Event, arguments: Sequence[Noun | None]) -
     return clause(actor, "takes", "the {} action", Emphasis((event.name,)))
 
 
+def moment(scope: Scope, event: Event) -> Draft | None:
+    """`at the end of each turn`"""
+    period, _, edge = event.name.rpartition(" ")
+    if event.weighs_armies or not is_clock_event(scope.ruleset, event) or edge not in ("starts", "ends"):
+        return None
+    name = period if period == "game" else periods.noun(scope.ruleset.clock, period)
+    return (f"at the {edge[:-1]} of {'each' if period in PERIODS else 'the'} {name}",)
+
+
 def _step(scope: Scope, way: Event, given: Mapping[str, Noun]) -> Clause:
     """One step of a way. A rule about any step does not say which space is left."""
     here, next = way.parameters[-2:]

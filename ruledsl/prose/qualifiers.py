@@ -8,12 +8,13 @@ from attrs import evolve, frozen
 
 from ruledsl.english import with_article
 from ruledsl.prose import words
-from ruledsl.prose.clauses import Clause, Condition, Group, group, members
+from ruledsl.prose.clauses import Clause, Condition, Group, among, group, members
 from ruledsl.prose.draft import Cite, Draft, Entity, Noun, Referent, Term, length, mentions, say, series
 from ruledsl.prose.scope import mention
 
 _MAX_WORDS = 26
 _MAX_BRIEF_WORDS = 8
+_MAX_DENIED_WORDS = 4
 _SUCH_THAT = "such that"
 
 
@@ -72,7 +73,11 @@ def qualified(thing: Entity, tests: list[Condition], *, many: bool = False, more
     others = [test for test in tests if not _adjective(thing, test)]
     denials = [each for each in others if isinstance(each, Clause) and each.negated and each.subject == mention(thing)]
     if len(denials) == 2:  # "neither this nor that"
-        others = [*(each for each in others if each not in denials), *members(group("and", denials), "and")]
+        is_brief = all(
+            e.verb == "is" and not (e.open or e.inner) and length(e.rest) <= _MAX_DENIED_WORDS for e in denials
+        )
+        both = [among(denials[0], [each.rest for each in denials], "or")] if is_brief else denials
+        others = [*(each for each in others if each not in denials), *both]
     if found_whole := _of_a_whole(thing, others, adjectives, many=many):
         return found_whole
     phrase = next((test for test in others if isinstance(test, Clause) and _is_phrase(thing, test)), None)
@@ -115,7 +120,11 @@ def with_qualified_ends(draft: Draft, condition: Condition) -> tuple[Draft, Cond
         taken, found = list[Condition](), None
         for test in (e for e in tests if isinstance(e, Clause) and e.subject == mention(piece.thing) and not e.open):
             longer = qualified(piece.thing, [*taken, test])
-            if longer and _is_brief(longer) and (longer.light or (at == 0 and not tests[1:] and test.verb != "is")):
+            if (
+                longer
+                and _is_brief(longer)
+                and (longer.light or (at == 0 and not tests[1:] and not test.complement.isalpha()))
+            ):
                 taken, found = [*taken, test], longer
         if found:
             tests = [each for each in tests if each not in taken]

@@ -10,9 +10,12 @@ from attrs import evolve
 
 from ruledsl.model import cases as cs
 from ruledsl.model import expressions as ex
+from ruledsl.model import statements as st
 from ruledsl.model import types as ty
 from ruledsl.model.examples import Property
+from ruledsl.model.footprint import Footprints
 from ruledsl.model.ruleset import Event, Rule, Track
+from ruledsl.model.walk import find
 from ruledsl.prose import bans, conditions, events, secrets, steps, values, wording, words
 from ruledsl.prose.clauses import Clause, Condition, chained, inline, members, relativised, stated
 from ruledsl.prose.draft import Cite, Draft, Line, Noun, PronounBarrier, length, prefixed, say, series
@@ -151,9 +154,11 @@ def reaction_to(scope: Scope, when: Draft, line: cs.Clause) -> list[Line]:
     assert isinstance(outcome, cs.React)
     inner = scope.assuming(test)
     condition = scope.test(test) if test else None
-    if condition and not line.subjects[1:]:
+    subjects = [scope.ruleset.events[name] for name in line.subjects]
+    moment, is_after = None if subjects[1:] else events.moment(scope, subjects[0]), _reads_the_outcome(scope, line)
+    if condition and not (subjects[1:] or is_after):
         when, condition = with_qualified_ends(when, condition)
-    lead = say("when {}", when)
+    lead = moment or say("after {}" if is_after else "when {}", when)
 
     def result(opening: Draft) -> Line:
         if not outcome.body:
@@ -162,13 +167,21 @@ def reaction_to(scope: Scope, when: Draft, line: cs.Clause) -> list[Line]:
 
     if condition is None:
         return [result(lead)]
-    if opening := _short_trigger(lead, condition, is_single=len(line.subjects) == 1):
+    if opening := _short_trigger(lead, condition, is_single=not (subjects[1:] or moment or is_after)):
         return [result(opening)]
-    if len(outcome.body) <= 1 and steps.inline_body(inner, outcome.body):
+    if len(outcome.body) <= 1 and not is_after and steps.inline_body(inner, outcome.body):
         return [prefixed(say("{} if ", result(lead).words), stated(condition))]
     if (draft := inline(condition)) and length(draft) <= _MAX_TRIGGER_WORDS:
         return [result(say("{}, if {}", lead, draft))]
     return [prefixed(say("{}, check whether ", lead), stated(condition)), result(("if so",))]
+
+
+def _reads_the_outcome(scope: Scope, line: cs.Clause) -> bool:
+    """Whether its condition is about something that the event's own steps have just changed."""
+    footprints = Footprints.within(scope.ruleset)
+    read = footprints.of(line.case.condition).reads
+    bodies = [scope.ruleset.events[name].body for name in line.subjects]
+    return bool(read) and any(each.attribute.name in read for each in find(bodies, st.Change))
 
 
 def order(scope: Scope, reaction: cs.React) -> list[Line]:

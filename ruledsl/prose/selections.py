@@ -159,11 +159,22 @@ def _holding(scope: Scope, query: ex.Query) -> tuple[Noun, str] | None:
     return (scope.noun(source.arguments[0]), source.name) if is_owned else None
 
 
+def _side_of(scope: Scope, query: ex.Query) -> Noun | None:
+    """The side, if all that the query asks is that a piece be on it."""
+    match query.condition:
+        case ex.Compare(left=ex.Read(subject=piece) as read, operator="is", right=ex.Constant() as side):
+            is_side = read.attribute.name == "side" and attributes.is_allegiance(read.attribute)
+            return scope.noun(side) if is_side and piece == query.variable and side.value else None
+    return None
+
+
 def existence(scope: Scope, query: ex.Query, holds: bool, *also: Condition, by_name: bool = False) -> Condition:
     """That there is, or is not, something in `query` that `also` fits. Other rules may know it `by_name`."""
     thing, there = scope.thing(query.variable, local=True), Noun(("there",))
     if not (also or query.condition or by_name) and (owned := _holding(scope, query)):
         return clause(owned[0], "has", "{}", f"at least one {words.one_of(owned[1])}" if holds else f"no {owned[1]}")
+    if not (also or by_name or query.source or query.rank) and (side := _side_of(scope, query)):
+        return clause(side, "has", "{}", f"at least one {thing.kind}" if holds else f"no {thing.kinds}")
     source, own = _whole_set(scope, query), _own_clauses(scope, query, also)
     if source and own and len(own) == 1 and not by_name and (holds or not own[0].negated):
         return evolve(own[0], subject=Noun(say("{} of {}", "at least one" if holds else "none", source)), inner="of")

@@ -49,7 +49,7 @@ def passage(scope: Scope, clock: Clock) -> tuple[Block, ...]:
         unrestricted := outline.actions(each for each in scope.ruleset.actions if not each.during)
     ):
         closing.append(voice.stock("actions in any phase", "In any phase: {actions}.", actions=unrestricted))
-    return *blocks, *([Paragraph(tuple(closing))] if closing else []), Paragraph(tuple(_procedure(scope, clock)))
+    return *blocks, *(Paragraph(tuple(each)) for each in (closing, [*_procedure(scope, clock)]) if each)
 
 
 def title(voice: Voice) -> str:
@@ -75,9 +75,13 @@ def _procedure(scope: Scope, clock: Clock) -> Iterator[Phrase]:
         yield own_go(voice)
     if clock.sides and any(each.isdisjoint((*SIDED, "at once")) for each in manners):
         yield voice.stock("unsided phases", "Where no side is named, all sides play at once.")
+
+
+def fine_print(voice: Voice, clock: Clock) -> Iterator[Phrase]:
+    """For the conventions."""
     if any(path[-1].condition and path[-1].manner != "if" for path in clock.paths):
         yield voice.stock("until is tested", "Check an “until” before each go, including the first.")
-    if any(each.intersection(_REPEATED) for each in manners):
+    if any(each.manner in _REPEATED for path in clock.paths for each in path):
         yield voice.stock("phases recur", "A phase starts and ends anew in each go.")
     yield voice.stock(
         "phases pass", "A phase lasts until whoever plays it ends it. One with nothing to decide passes by itself."

@@ -135,7 +135,9 @@ class _Encoder:
                 own = (each for each in node.attributes if each.owner == node.name)
                 declared = [[e.name, self.encode(e.type), self.encode(e.default), e.reset] for e in own]
                 return [node.name, node.parent, node.abstract, declared]
-            case ex.Consult(source="value") if node.name not in self.mentioned | self.seen:
+            case ex.Consult(source="value" | "fact") if node.name in self.mentioned:  # the book words it apart
+                return [node.name, self.encode(node.arguments)]
+            case ex.Consult(source="value") if node.name not in self.seen:
                 self.seen.add(node.name)
                 inner = evolve(self, shown=Counter())
                 return [node.name, self.encode(node.arguments), inner.encode(self.ruleset.values[node.name].default)]

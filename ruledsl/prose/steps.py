@@ -14,8 +14,8 @@ from ruledsl.model import statements as st
 from ruledsl.model import types as ty
 from ruledsl.model.constants import number_of
 from ruledsl.model.walk import find, walk
-from ruledsl.prose import amounts, attributes, changes, dice, events, nouns, periods, selections, sums, words
-from ruledsl.prose.clauses import Clause, chained, clause, inline, stated
+from ruledsl.prose import amounts, attributes, branches, changes, dice, events, nouns, periods, selections, sums, words
+from ruledsl.prose.clauses import Clause, Condition, chained, clause, inline, stated
 from ruledsl.prose.draft import (
     Cite,
     Draft,
@@ -37,13 +37,15 @@ _Simple = st.Change | st.Raise | st.Remove | st.Win | st.Create | st.Follow | st
 
 MAX_INLINE_STEPS = 3  # with more, a body is a numbered list
 _MAX_INLINE_WORDS = 36
+_MAX_ROLL_WORDS = 3
 _MAX_SUBJECT_WORDS = 14  # that qualify "each unit" before its verb
 _COUNTS = ("both", "all three", "all four", "all five", "all six")
+ANY_CASE = "in any case, "
 _NOTHING: Draft = ("nothing happens",)
 
 
 def sentences(scope: Scope, body: st.Body) -> list[Line]:
-    return [line for step in numbered(scope, body) for line in step]
+    return [line for step in numbered(scope, body, runs_on=True) for line in step]
 
 
 def procedure(scope: Scope, body: st.Body) -> list[Line]:
@@ -51,24 +53,45 @@ def procedure(scope: Scope, body: st.Body) -> list[Line]:
     steps = numbered(scope, body)
     if len(steps) > MAX_INLINE_STEPS and not all(map(_is_simple, body)):
         return [Line(("go through these steps",), tuple(steps), ordered=True)]
-    return [line for step in steps for line in step]
+    return sentences(scope, body)
 
 
-def numbered(scope: Scope, body: st.Body) -> list[tuple[Line, ...]]:
-    """The sentences, grouped into the steps of a list."""
+def numbered(scope: Scope, body: st.Body, *, runs_on: bool = False) -> list[tuple[Line, ...]]:
+    """The sentences, grouped into the steps of a list, or of a paragraph that `runs_on`."""
     steps: list[tuple[Line, ...]] = []
-    leads: dict[int, str] = {}  # of the steps that follow a list, to show that they are not in it
-    for is_simple, run in groupby(_as_chains(body), _is_simple):
+    leads: dict[int, str] = {}  # of the steps that follow a list or a test, to show that they are not in it
+    earlier: st.Body = ()
+    for is_simple, run in groupby(branches.as_chains(body), _is_simple):
         statements = tuple(run)
-        if is_simple and (draft := inline_body(scope, statements)):
-            steps.append((Line(draft),))
-            continue
-        for statement in statements:
-            lines, scope = _statement(scope, statement)
+        draft = inline_body(scope, statements) if is_simple else None
+        for statement in statements[:1] if draft else statements:
+            if runs_on and seems_governed(earlier, statement):
+                leads.setdefault(len(steps), ANY_CASE)
+            lines, scope = ([Line(draft)], scope) if draft else _statement(scope, statement)
+            if lines[0].items and _is_result_of(earlier, statement) and steps[-1][0].opening[0] == "look up ":
+                lines = [evolve(lines[0], opening=say("{}, and apply it", steps.pop()[0].words))]
             steps.append(tuple(lines))
+            earlier += (statement,)
             if lines[-1].items and (depth := _open_lists((statement,))):
                 leads[len(steps)] = "after that, " if depth == 1 else "after all that, "
     return [(prefixed((leads[at],), e[0]), *e[1:]) if at in leads else e for at, e in enumerate(steps)]
+
+
+def seems_governed(earlier: st.Body, step: st.Statement) -> bool:
+    """Whether a reader would take `step` to hang on the test that `earlier` ends with."""
+    if not (earlier and isinstance(last := earlier[-1], st.If)):
+        return False
+    if not isinstance(step, st.If):
+        return True
+    results = {each.variable.name for each in earlier if isinstance(each, st.Let)}
+    return not results.isdisjoint(variables([last.condition])) and results.isdisjoint(variables([step.condition]))
+
+
+def _is_result_of(earlier: st.Body, step: st.Statement) -> bool:
+    """Whether `step` lists what each value of the result just found does."""
+    if not (earlier and isinstance(found := earlier[-1], st.Let) and isinstance(step, st.If)):
+        return False
+    return branches.outcomes(step) is not None and found.variable.name in variables([step.condition])
 
 
 def _open_lists(body: st.Body) -> int:
@@ -111,6 +134,8 @@ def inline_body(scope: Scope, body: st.Body) -> Draft | None:
     clauses = [_simple_clause(scope, each) for each in body]
     if any(isinstance(step, st.Tally) and each.open for step, each in zip(body[:-1], clauses, strict=False)):
         return None
+    if states := changes.new_states(clauses):
+        return states.words
     if len(body) > 1 and not scope.simultaneous and _is_order_dependent(body):
         draft = say("{}, and then {}", joined([each.words for each in clauses[:-1]], ", then "), clauses[-1].words)
     elif any(each.inner for each in clauses) and len(body) > 1:
@@ -120,39 +145,29 @@ def inline_body(scope: Scope, body: st.Body) -> Draft | None:
     return draft if len(body) == 1 or length(draft) <= _MAX_INLINE_WORDS else None
 
 
-def _roll_and_test(scope: Scope, body: st.Body) -> Draft | None:
-    """`roll a d6: on 4+, it sinks`"""
+def _roll_and_test(scope: Scope, body: st.Body, each: Draft = ()) -> Draft | None:
+    """`roll a d6: on 4+, it sinks`. The roll may be made for `each` of several things."""
     match body:
-        case st.Let(rolled=True) as roll, st.If(otherwise=()) as test if scope.rolls == 1:
+        case st.Let(rolled=True) as roll, st.If() as test if scope.rolls == 1:
             (line, *others), after = _let(scope, roll)
             lead, then = dice.on_a_roll(after, test.condition), inline_body(after, test.then)
-            return say("{}: {}, {}", line.opening, lead, then) if lead and then and not (others or line.items) else None
+            if not (lead and then) or others or line.items or (each and length(line.opening) > _MAX_ROLL_WORDS):
+                return None
+            draft = say("{}{}: {}, {}", line.opening, each, lead, then)
+            otherwise = inline_body(after, test.otherwise)
+            return otherwise and say("{}; on any other roll, {}", draft, otherwise) if test.otherwise else draft
     return None
-
-
-def _as_chains(body: st.Body) -> st.Body:
-    """Tests in a row of which member one result is, as one chain."""
-    found: list[st.Statement] = []
-    tests: list[ex.Expression] = []
-    for step in reversed(body):
-        if isinstance(step, st.If) and not step.otherwise and tests and _are_exclusive(step.condition, *tests):
-            step = evolve(step, otherwise=(found.pop(),))
-        else:
-            tests = []
-        tests += [step.condition] if isinstance(step, st.If) and (tests or not step.otherwise) else []
-        found.append(step)
-    return tuple(reversed(found))
 
 
 def either_way(scope: Scope, body: st.Body) -> Draft | None:
     """`it sinks if it is holed, and otherwise it drifts`, for a body that is one short choice between two steps."""
-    if len(body) != 1 or not isinstance(node := body[0], st.If) or not (len(node.then) == len(node.otherwise) == 1):
+    if len(body) != 1 or not isinstance(node := body[0], st.If) or node.then[1:] or not (node.then and node.otherwise):
         return None
-    test, other = inline(scope.test(node.condition)), scope.assuming(ex.negation(node.condition))
+    test, other = inline(_tested(scope, node)), scope.assuming(ex.negation(node.condition))
     first, second = inline_body(scope.assuming(node.condition), node.then), inline_body(other, node.otherwise)
     match node.then[0], node.otherwise[0]:
-        case st.Change(value=ex.Constant(value=True)) as on, st.Change() as off if off == evolve(
-            on, value=ex.Constant(ty.YES_NO, False)
+        case st.Change(value=ex.Constant(value=True)) as on, _ if node.otherwise == (
+            evolve(on, value=ex.Constant(ty.YES_NO, False)),
         ):
             state = attributes.flag(scope, changes.subject(scope, on.subject), on.attribute)
             if state.verb == "is" and state.subject.referent and not on.duration and test:
@@ -224,12 +239,12 @@ def _simple_clause(scope: Scope, node: st.Statement) -> Clause:
     if isinstance(node, st.Tally):
         return changes.tally(scope, node)
     if isinstance(node, st.End):
-        return clause(Noun((f"the {periods.noun(scope.ruleset.clock, node.period)}",)), "ends")
+        return clause(Noun(("this",)), "ends", "the {}", periods.noun(scope.ruleset.clock, node.period))
     if isinstance(node, st.Shuffle):
         return clause(scope.noun(node.pile), "is", "shuffled")
     if isinstance(node, st.Win):
         if node.winner:
-            return clause(scope.noun(node.winner), "wins", "the game")
+            return clause(scope.noun(node.winner), "wins")
         return clause(Noun(("the game",)), "ends", "in a draw")
     assert isinstance(node, st.Create)
     return _created(scope, node, Noun((_new(node.kind),)))
@@ -280,6 +295,9 @@ def _statement(scope: Scope, node: st.Statement) -> tuple[list[Line], Scope]:
             found = _for_each_clause(scope, node)
             lead = say("for {}{}", selections.each(scope, node.query), _reserve_name(scope, node.query))
             inner = selections.entered(scope, node.query).assuming(node.query.condition)
+            each = (" ", *lead, Referent(scope.thing(node.query.variable, local=True), "resumed"))
+            if rolled := not found and _roll_and_test(inner, node.body, each):
+                return [Line(rolled)], scope
             return [
                 Line(found.words) if found else _each(inner, node) or with_lead(inner, lead, node.body, is_nested=True)
             ], scope
@@ -390,14 +408,38 @@ def _let(scope: Scope, node: st.Let) -> tuple[list[Line], Scope]:
     return [Line(clause(mention(thing), "is", "{}{}", noun, if_any).words)], after
 
 
+def _tested(scope: Scope, node: st.If) -> Condition:
+    """`it is already holed`, if it otherwise becomes so."""
+    test = scope.test(node.condition)
+    is_plain = isinstance(test, Clause) and bool(test.complement) and branches.is_otherwise_made_so(node)
+    return evolve(test, rest=("already ", *test.rest)) if is_plain and isinstance(test, Clause) else test
+
+
+def _with_proviso(scope: Scope, body: st.Body) -> Draft | None:
+    """`it sinks and then, if it is a flagship, its side loses`"""
+    match body:
+        case first, st.If(otherwise=()) as last if _is_simple(first) and all(map(_is_simple, last.then)):
+            before, test = inline_body(scope, (first,)), inline(scope.test(last.condition))
+            then = inline_body(scope.assuming(last.condition), last.then)
+            draft = say("{} and then, if {}, {}", before, test, then) if before and test and then else None
+            return draft if draft and length(draft) <= _MAX_INLINE_WORDS else None
+    return None
+
+
 def _if(scope: Scope, node: st.If) -> list[Line]:
     if outcomes := _by_result(scope, node):
         return [outcomes]
     if rows := _if_chain_rows(scope, node):
         return [Line(("apply the first row that fits",), rows=((("if",), ("then",)), *rows))]
-    condition, inner = scope.test(node.condition), scope.assuming(node.condition)
+    condition, inner = _tested(scope, node), scope.assuming(node.condition)
+    is_apart = branches.are_apart(node)
     if lead := dice.on_a_roll(scope, node.condition) or ((draft := inline(condition)) and say("if {}", draft)):
-        lines = [with_lead(inner, lead, node.then, is_branch=True, is_nested=True)]
+        brief = _with_proviso(inner, node.then) if is_apart else None
+        lines = [
+            Line(say("{}, {}", lead, brief))
+            if brief
+            else with_lead(inner, lead, node.then, is_branch=True, is_nested=True)
+        ]
     else:
         lines = [
             prefixed(("check whether ",), stated(condition)),
@@ -406,46 +448,23 @@ def _if(scope: Scope, node: st.If) -> list[Line]:
     scope = scope.assuming(ex.negation(node.condition))
     if len(node.otherwise) == 1 and isinstance(node.otherwise[0], st.If):
         first, *rest = _if(scope, node.otherwise[0])
-        return [*lines, prefixed(("otherwise, ",), first), *rest]
+        return [*lines, first if is_apart else prefixed(("otherwise, ",), first), *rest]
     return [*lines, with_lead(scope, ("otherwise",), node.otherwise, is_nested=True)] if node.otherwise else lines
 
 
 def _by_result(scope: Scope, node: st.If) -> Line | None:
     """A list, for a chain of tests of which member one result is."""
-    chain = [node]
-    while len(chain[-1].otherwise) == 1 and isinstance(following := chain[-1].otherwise[0], st.If):
-        chain.append(following)
-    tests = [each.condition for each in chain if isinstance(each.condition, ex.Compare)]
-    if len(chain) < 2 or not _are_exclusive(*(each.condition for each in chain)):
+    if not (found := branches.outcomes(node)):
         return None
-    if not isinstance(type := tests[0].left.type, ty.Enumeration):
-        return None
-    named = [str(each.right.value) for each in tests if isinstance(each.right, ex.Constant)]
-    branches = [([name], each.then) for name, each in zip(named, chain, strict=True)]
-    branches += [([e for e in type.members if e not in named], chain[-1].otherwise)] if chain[-1].otherwise else []
-    labels = [(Emphasis((listed(names, "or"),)), ":", PronounBarrier()) for names, _ in branches if names]
-    items = tuple(
-        (with_lead(scope, label, body, link=" ", is_branch=True),)
-        for label, (_, body) in zip(labels, branches, strict=False)
-    )
-    return Line(say("apply {}", scope.noun(tests[0].left)), items)
-
-
-def _are_exclusive(*tests: ex.Expression) -> bool:
-    """Whether they compare one result, which no step can change, with different constants."""
-    own = [e for e in tests if isinstance(e, ex.Compare) and e.operator == "is" and isinstance(e.right, ex.Constant)]
-    return (
-        len({each.right for each in own}) == len(tests)
-        and all(e.left == own[0].left for e in own)
-        and isinstance(own[0].left, ex.Variable)
-    )
+    result, rows = found
+    labelled = (((Emphasis((listed(names, "or"),)), ":", PronounBarrier()), body) for names, body in rows)
+    items = tuple((with_lead(scope, label, body, link=" ", is_branch=True),) for label, body in labelled)
+    return Line(say("apply {}", scope.noun(result)), items)
 
 
 def _if_chain_rows(scope: Scope, node: st.If) -> list[tuple[Draft, Draft]] | None:
     """A chain of four or more short alternatives, as the rows of a table."""
-    chain = [node]
-    while len(chain[-1].otherwise) == 1 and isinstance(following := chain[-1].otherwise[0], st.If):
-        chain.append(following)
+    chain = branches.chain(node)
     if len(chain) + bool(chain[-1].otherwise) < 4:
         return None
     pairs = [(inline(scope.test(each.condition)), inline_body(scope, each.then)) for each in chain]

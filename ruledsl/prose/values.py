@@ -52,7 +52,7 @@ def value(scope: Scope, declared: Value, modifiers: Sequence[Line] | None = None
         start = clause(_noun(scope, declared), "is", "normally {}", scope.noun(default))
         operators = {each.outcome.operator for each in declared.cases if isinstance(each.outcome, cs.Adjust)}
         if number_of(default) == 0 and operators <= {"+=", "-="}:
-            start = clause(_noun(scope, declared), "is", "the sum of the modifiers that apply")
+            start = Clause(Noun(say("add up these modifiers to find {}", _noun(scope, declared))))
         lines = [listed or Line(start.words), *modifiers]
     type = ty.present(declared.type)
     is_bounded = isinstance(type, ty.Number) and type != type.unbounded and (bool(type.facings) or not type.wraps)

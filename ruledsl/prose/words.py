@@ -108,6 +108,10 @@ def is_mass(name: str) -> bool:
     return _split_head(name)[0].split()[-1] in _MASS
 
 
+def is_store(name: str) -> bool:
+    return name.split()[-1] in ("pool", "treasury", "purse", "stock", "supply", "reserve")
+
+
 def is_counted(name: str) -> bool:
     """Whether a number can stand before it: `2 shots`, `3 fuel`."""
     return is_plural(name) or (

@@ -97,8 +97,11 @@ def rings_figure(scope: Scope, group: RingGroup) -> Figure:
     if unit == ty.HEXES and all(each.radius in range(rings.MAX_HEXES + 1) for each in all_rings):
         board = scope.ruleset.board
         is_pointed = isinstance(board, Grid) and board.layout == "pointed"
-        drawing = rings.hexagons(all_rings, WIDTH, pointed=is_pointed)
-        caption = scope.voice.stock("hex rings caption", "The shaded hexes lie at exactly this distance.")
+        drawing = rings.hexagons(all_rings, WIDTH, pointed=is_pointed, filled=not ranges)
+        if ranges:
+            caption = scope.voice.stock("hex rings caption", "The shaded hexes lie at exactly this distance.")
+        else:
+            caption = scope.voice.stock("hex blast caption", "The shaded hexes lie within this distance.")
     else:
         drawing = rings.circles(ranges, blasts, WIDTH)
         caption = scope.voice.stock("rings caption", "Distances, to scale.")

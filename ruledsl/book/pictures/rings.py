@@ -51,8 +51,8 @@ def circles(ranges: Sequence[Ring], blasts: Sequence[Ring], width: float) -> Dra
     return canvas.finished(max((bottom - top) * scale + 2 * MARGIN, _labels(canvas, anchors)))
 
 
-def hexagons(rings: Sequence[Ring], width: float, *, pointed: bool = False) -> Drawing:
-    """The hexes at each of the distances are shaded."""
+def hexagons(rings: Sequence[Ring], width: float, *, pointed: bool = False, filled: bool = False) -> Drawing:
+    """The hexes at each of the distances are shaded, and if it is `filled` so are those within them."""
     canvas, size = Canvas(width), int(max(each.radius for each in rings))
     radii = sorted({int(each.radius) for each in rings}, reverse=True)
     side = width * _RINGS_WIDTH / (hexes.HALF_HEIGHT * (4 * size + 2) if pointed else 3 * size + 2)
@@ -66,6 +66,7 @@ def hexagons(rings: Sequence[Ring], width: float, *, pointed: bool = False) -> D
     cells = ((x, y) for x in range(-size, size + 1) for y in range(-2 * size, 2 * size + 1) if (x + y) % 2 == 0)
     for cell in (each for each in cells if hexes.distance_from_origin(each) <= size):
         steps, at = hexes.distance_from_origin(cell), hexes.centre(cell, side, origin)
+        steps = min(each for each in radii if each >= steps) if filled else steps
         fill = (SHADE, "#c99a8d")[radii.index(steps) % 2] if steps in radii else PAPER
         canvas.polygon(map(turned, hexes.corners(at, side)), fill, GREY, 0.5)
     canvas.dot(origin, min(1.8, side / 2))

@@ -10,16 +10,18 @@ from collections.abc import Iterator, Sequence
 
 from attrs import define, evolve
 
+from ruledsl.model import boards
 from ruledsl.model import cases as cs
 from ruledsl.model import expressions as ex
 from ruledsl.model import ruleset as rs
+from ruledsl.model import statements as st
 from ruledsl.model.walk import find
 from ruledsl.prose import actions, events, nouns, rules, steps, values, wording
 from ruledsl.prose.draft import Line, say
 from ruledsl.prose.parts import consequences, kinds, modifiers, openings, requirements
 from ruledsl.prose.parts.related import related_rule
 from ruledsl.prose.parts.state import Drafted, Drafting, Segment
-from ruledsl.prose.plan.folding import has_prose
+from ruledsl.prose.plan.folding import base_reactions, has_prose, is_silencer
 from ruledsl.prose.plan.implied import unmade_changes, untold_steps
 from ruledsl.prose.plan.nodes import Member, Overview, Part, Procedure
 from ruledsl.prose.plan.uses import own_nodes
@@ -61,6 +63,10 @@ class Drafter(Drafting):
                 self.done.update(map(id, own))
                 self.state(*(name for each in own for name in self.carrying.spelled_in(each)))
                 self.add(kinds.kind(self.scope, member, spelling.unprinted, [ruleset.values[e.name] for e in own]))
+            case boards.Terrain() if member.attributes:
+                self.add(kinds.terrain(self.scope, member, spelling.unprinted))
+            case rs.Profile() if lines := kinds.columns(self.scope, member):
+                self.add(lines)
             case Procedure():
                 self._procedure(ruleset.events[member.action.name])
             case rs.Event(is_action=True):
@@ -82,9 +88,23 @@ class Drafter(Drafting):
         if action is self.subject:
             body = untold_steps(action, self.scope.ruleset) or action.body * self.is_resuming
             self.add(steps.procedure(steps.with_roll_count(self.context, body), body), continues=True)
+            self.add(self._replacement(self.carrying.ruleset.events[action.name]), continues=True)
+            self.drafted.steps += body
         elif action.body:
             self.add(actions.consequence(self.scope, action))
         self.state(action.name)
+
+    def _replacement(self, action: rs.Event) -> list[Line]:
+        """If all that the action does is to raise an event that is spelled out, when another rule applies instead."""
+        carrying = self.carrying
+        match action.body:
+            case (st.Raise() as step,) if step.event in carrying.spelling.meanings:
+                event = carrying.ruleset.events[step.event]
+                own = [event.reactions[at] for each in base_reactions(event) for at in each.beaten_by]
+                if len(own := [each for each in own if not is_silencer(each)]) == 1 and own[0].condition:
+                    test = carrying.spelling.applied(own[0].condition, event.parameters, step.arguments)
+                    return self.replacement(self.context, own[0], test)
+        return []
 
     def _carried(self, subject: str, part: Part, cases: Sequence[cs.Case]) -> Iterator[cs.Case]:
         """The plain conditions or modifiers of `subject` that have no letter of their own in its passage."""
@@ -109,7 +129,7 @@ class Drafter(Drafting):
         if event.is_way:
             cost = self.scope.ruleset.values[cost_of(event.name)]
             own = [line for e in self._carried(cost.name, part, cost.cases) for line in self.modifier(scope, cost, e)]
-            self.add(actions.way(scope, event, own), continues=is_head)
+            self.add(actions.way(scope, event, modifiers.merged(own)), continues=is_head)
             for case in self._carried(event.name, part, event.bans):
                 self.add(rules.lines(self.scope, self.scope.ruleset.rules[case.rule], [cs.Clause((event.name,), case)]))
         elif event.body or event.result or event.is_open or not event.reactions:
@@ -125,7 +145,9 @@ class Drafter(Drafting):
         scope = evolve(self.context, is_about_arguments=True) if is_brief else self.within(value)
         lines = [line for e in self._carried(value.name, part, value.cases) for line in self.modifier(scope, value, e)]
         is_whole = self.carrying.can_carry(value.name)
-        self.add(values.value(scope, value, lines if is_whole else None), continues=is_head or is_brief)
+        self.add(
+            values.value(scope, value, modifiers.merged(lines) if is_whole else None), continues=is_head or is_brief
+        )
 
     def _is_only_for_subject(self, value: rs.Value) -> bool:
         """Whether it is only ever of the passage's own arguments, and has a name that needs none."""

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 
 from ruledsl.model import cases as cs
 from ruledsl.model import expressions as ex
 from ruledsl.model.constants import number_of
 from ruledsl.model.ruleset import Value
 from ruledsl.prose import bans, sums
-from ruledsl.prose.draft import Draft, Line, PronounBarrier, say
+from ruledsl.prose.draft import Draft, Line, PronounBarrier, say, series
 from ruledsl.prose.parts.consequences import with_unless
 from ruledsl.prose.scope import Scope
 
@@ -19,8 +20,8 @@ _INSTRUCTIONS = {
     "-=": "subtract {}",
     "*=": "multiply it by {}",
     "=": "use {} instead",
-    "at least": "apply a minimum of {}",
-    "at most": "apply a maximum of {}",
+    "at least": "make it at least {}",
+    "at most": "limit it to {}",
 }
 
 
@@ -43,6 +44,29 @@ def modifier(scope: Scope, value: Value, case: cs.Case, silencers: Sequence[ex.E
     is_open = case.condition is not None and sums.change(inner, case.outcome.operand).heavy
     line = bans.conditional(scope, (PronounBarrier(), *instruction, "," * is_open), case.condition)
     return with_unless(inner, [line], silencers)
+
+
+def merged(lines: Sequence[Line]) -> list[Line]:
+    """`halve it if the ship is holed, and again if it is ablaze`"""
+    found = []
+    for instruction, run in groupby(lines, _repeatable):
+        first, *others = own = list(run)
+        if not (isinstance(instruction, tuple) and others):
+            found += own
+            continue
+        again = [say("again{}", each.opening[len(instruction) :]) for each in others]
+        found.append(Line(series([first.opening, *again], comma=True)))
+    return found
+
+
+def _repeatable(line: Line) -> Draft | int:
+    """The instruction, if one short condition follows it."""
+    if line.items or " if " not in line.opening:
+        return id(line)
+    instruction, test = line.opening[: (at := line.opening.index(" if "))], line.opening[at + 1 :]
+    is_simple = not any(isinstance(each, str) and "," in each for each in (*instruction, *test))
+    is_cumulative = str(instruction[1]).startswith(("add", "subtract", "multiply", *_FACTORS.values()))
+    return instruction if is_simple and is_cumulative else id(line)
 
 
 def _instruction(scope: Scope, adjust: cs.Adjust) -> Draft:

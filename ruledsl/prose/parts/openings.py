@@ -18,9 +18,10 @@ from ruledsl.model.constants import fold, number_of
 from ruledsl.model.ruleset import Cost, Event, Parameter
 from ruledsl.prose import actions, amounts, attributes, events, sums, words
 from ruledsl.prose.clauses import Clause, Condition, clause, members
-from ruledsl.prose.draft import Draft, Entity, Line, Noun, Referent, Token, length, say, series
+from ruledsl.prose.draft import Cite, Draft, Entity, Line, Noun, Referent, Token, length, say, series
 from ruledsl.prose.parts import requirements
 from ruledsl.prose.parts.requirements import Need
+from ruledsl.prose.plan.implied import unnamed_route
 from ruledsl.prose.qualifiers import qualified
 from ruledsl.prose.scope import Scope, mention, unwrapped
 
@@ -44,14 +45,24 @@ def opening(scope: Scope, action: Event, needs: Sequence[Need]) -> list[Line]:
             ending = (*actions.route(inner, route.among).words, Referent(last.thing, "silent"))
         else:
             ending = _qualified(inner, last.thing, left, _MAX_OBJECT_WORDS) or ending
+    if (along := unnamed_route(action)) and along.among:
+        ending = say(
+            "{} along {}{}", ending, actions.route(inner, along.among), Referent(scope.thing(along.variable), "silent")
+        )
     infinitive = _with_kinds(scope, action, (*infinitive[:-1], *ending), described)
     costs = list(action.costs)
-    if len(costs) == 1 and (spent := _spent(scope, action, costs[0])):
+    is_named = any(
+        words.one_of(e.purse.name) in str(token).split()
+        for e in costs
+        for token in infinitive
+        if isinstance(token, str)
+    )
+    if len(costs) == 1 and not is_named and (spent := _spent(scope, action, costs[0])):
         infinitive, costs = say("spend {} to {}", spent, infinitive), []
     when, limits = actions.timing(scope, action)
     return [
         Line(say("{}{} may {}", when, subject, infinitive)),
-        *actions.choices(scope, action),
+        *actions.choices(scope, action, along),
         *(line for lines in described.values() for line in lines),
         *requirements.sentences(inner, left),
         *limits,
@@ -66,7 +77,10 @@ def _qualified(scope: Scope, thing: Entity, needs: list[Need], most: int, *, is_
     for need in list(needs):
         found = requirements.unconditional(evolve(scope, focus=ex.Variable(ty.Absent(), thing.key)), need)
         own = members(found, "and") if found else ()
-        if not own or not all(isinstance(each, Clause) and each.subject == mention(thing) for each in own):
+        is_object = not (is_subject or tests or own[1:]) and all(_is_object(scope, thing, each) for each in own)
+        if not own or not (
+            is_object or all(isinstance(each, Clause) and each.subject == mention(thing) for each in own)
+        ):
             continue
         selected = qualified(thing, [*tests, *own])
         is_open = any(isinstance(each, Clause) and each.open for each in own)
@@ -80,7 +94,16 @@ def _qualified(scope: Scope, thing: Entity, needs: list[Need], most: int, *, is_
         tests += own
         result = (*selected.words("a"), *[Referent(thing, "resumed")] * is_subject)
         needs.remove(need)
+        if is_object and (actor := scope.names[scope.actor].referent):
+            return tuple(actor.thing.pronoun if each == actor else each for each in result)
     return result
+
+
+def _is_object(scope: Scope, thing: Entity, test: Condition) -> bool:
+    """Whether it says that the piece that acts does something to `thing`: "it sees the target"."""
+    if not isinstance(test, Clause) or test.negated or test.subject != scope.names.get(scope.actor):
+        return False
+    return test.verb != "is" and [each for each in test.rest if not isinstance(each, Cite)] == [Referent(thing)]
 
 
 def _with_kinds(scope: Scope, action: Event, draft: Draft, described: dict[Parameter, list[Line]]) -> Draft:
@@ -142,6 +165,8 @@ def _payment(scope: Scope, action: Event, costs: Sequence[Cost]) -> Line:
         return Line(say("deduct {}{} from {}", amount, "," * amount.heavy, actions.purse(scope, costs[0])))
     only, number = costs[0], number_of(costs[0].amount)
     if number and not (costs[1:] or only.remaining) and attributes.is_tally(only.purse):
+        if scope.is_actor(only.payer):
+            return Line(say("this uses up {} of {}", scope.noun(only.amount), actions.purse(scope, only)))
         things = say("{} {}", scope.noun(only.amount), words.so_many(only.purse.name, number))
         return Line(say("{} must give up {}", scope.noun(only.payer), things))
     paid = [

@@ -8,8 +8,9 @@ from attrs import evolve
 
 from ruledsl.model import cases as cs
 from ruledsl.model import ruleset as rs
-from ruledsl.prose import rules
-from ruledsl.prose.draft import Line, say, series
+from ruledsl.model import statements as st
+from ruledsl.prose import rules, steps
+from ruledsl.prose.draft import Line, prefixed, say, series
 from ruledsl.prose.parts import consequences, requirements
 from ruledsl.prose.parts.consequences import Consequence
 from ruledsl.prose.parts.state import Drafting, Segment
@@ -93,6 +94,9 @@ def _in_context(drafting: Drafting, rule: rs.Rule, line: cs.Clause, name: str, p
         drafting.add([Line(("this is forbidden, except where a rule allows it",))], continues=True)
         drafting.state(rule.name)
         return True
+    is_action = isinstance(subject, rs.Event) and subject.is_action and line.subjects == (subject.name,)
+    if is_action and len(rule.clauses) == 1 and _requirement_with_exceptions(drafting, case, part):
+        return True
     if is_own and isinstance(case.outcome, cs.Must) and line.subjects == (name,):
         drafting.add(requirements.duty(drafting.context, case), continues=True)
         drafting.state(rule.name)
@@ -104,6 +108,28 @@ def _in_context(drafting: Drafting, rule: rs.Rule, line: cs.Clause, name: str, p
         return False  # the lead has a condition of its own
     _consequence(drafting, evolve(line, case=case), part, is_implied=True)
     drafting.state(rule.name)
+    return True
+
+
+def _requirement_with_exceptions(drafting: Drafting, ban: cs.Case, part: Part) -> bool:
+    """`the target must be within 2″, unless it is lit`, if the part has all the exceptions to the ban."""
+    action = drafting.subject
+    assert isinstance(action, rs.Event)
+    exceptions = [action.bans[at] for at in ban.beaten_by] if ban.outcome == cs.Forbid() else []
+    own = {each.name: each for each in part.members if isinstance(each, rs.Rule)}
+    folding, scope = drafting.carrying.folding, drafting.context
+    if not (exceptions and all(e.rule in own and folding.is_proviso(own[e.rule]) for e in exceptions)):
+        return False
+    lines = requirements.sentences(requirements.for_bans(scope), requirements.needs(ban))
+    if len(lines) != 1:
+        return False
+    drafting.add(
+        consequences.with_unless(scope, lines, [e.condition for e in exceptions if e.condition]), continues=True
+    )
+    names = [each.rule for each in exceptions]
+    drafting.state(ban.rule, *names)
+    drafting.drafted.followers.update(names)
+    drafting.done.update(id(own[name].clauses[0]) for name in names)
     return True
 
 
@@ -130,7 +156,12 @@ def _consequence(drafting: Drafting, line: cs.Clause, part: Part, *, is_implied:
                 drafting.state(other.name)
                 drafting.drafted.followers.add(other.name)
     scope = drafting.context if is_implied else drafting.scope
-    drafting.add(consequences.family(scope, consequence(line), replacers, is_implied=is_implied), continues=is_implied)
+    first, *rest = consequences.family(scope, own_line := consequence(line), replacers, is_implied=is_implied)
+    if is_implied:
+        body = (st.If(line.case.condition, own_line.reaction.body),) if line.case.condition else own_line.reaction.body
+        first = prefixed((steps.ANY_CASE,), first) if steps.seems_governed(drafting.drafted.steps, body[0]) else first
+        drafting.drafted.steps += body
+    drafting.add([first, *rest], continues=is_implied)
 
 
 def _ends_in_lead(segments: Sequence[Segment]) -> bool:

@@ -165,6 +165,8 @@ def _conditional(scope: Scope, need: Need) -> Line:
     premise = ex.joined("and", need.premise, *(ex.Present(ty.YES_NO, each) for each in absent))
     inner = scope.assuming(premise)
     required = members(inner.test(need.test), "and")
+    if premise and _is_any_of(premise, need.test) and (must := _must(required)):
+        return Line(say("{}, if there are any", must))
     if premise and len({*map(_subject, required)}) == 1 and (must := _must(required)):
         opening = inline(scope.test(premise))
         if opening and length(opening) <= _MAX_PREMISE_WORDS:
@@ -174,6 +176,14 @@ def _conditional(scope: Scope, need: Need) -> Line:
     if isinstance(need.test, ex.Quantified) and need.test.quantifier == "no":
         return bans.conditional(scope, ("this is not allowed",), evolve(need.test, quantifier="some"))
     return bans.conditional(scope, ("this is not allowed",), need.ban)
+
+
+def _is_any_of(premise: ex.Expression, test: ex.Expression) -> bool:
+    """Whether the premise is only that the set is not empty, from which the test wants one."""
+    match premise, test:
+        case ex.Quantified(quantifier="some", test=None, query=query), ex.Contains(collection=collection):
+            return query.source == collection and not (query.condition or query.rank)
+    return False
 
 
 def _listed(clauses: Sequence[Clause], conjunction: str) -> Draft:

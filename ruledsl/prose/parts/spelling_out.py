@@ -57,9 +57,13 @@ class Spelling:
         return (step,)
 
     def _meaning(self, use: ex.Consult | st.Raise, parameters: Sequence[rs.Parameter]) -> Any:
-        given = dict(zip((each.name for each in parameters), use.arguments, strict=True))
-        meaning = self.spelled(self.meanings[_name(use)])
-        return rewritten(meaning, lambda each: given.get(each.name, each) if isinstance(each, ex.Variable) else each)
+        return self.applied(self.meanings[_name(use)], parameters, use.arguments)
+
+    def applied(self, root: T, parameters: Sequence[rs.Parameter], arguments: Sequence[ex.Expression]) -> T:
+        """`root` spelled out, with the arguments in place of the parameters."""
+        given = dict(zip((each.name for each in parameters), arguments, strict=True))
+        result: T = rewritten(self.spelled(root), lambda e: given.get(e.name, e) if isinstance(e, ex.Variable) else e)
+        return result
 
     def within(self, root: object) -> Iterator[str]:
         """The names that `spelled` would replace, at any depth."""

@@ -20,6 +20,7 @@ from ruledsl.model.examples import Property
 from ruledsl.model.scenarios import Scenario
 from ruledsl.model.walk import find, walk
 from ruledsl.prose.plan.nodes import Member
+from ruledsl.prose.scope import unwrapped
 
 _MAX_TESTS = 3  # in a value that is spelled out in another's sentence
 _MAX_STEPS = 4  # in an event that is spelled out where it is raised
@@ -107,9 +108,9 @@ class Folding:
         if not body or any(each.event == event.name for each in find(body, st.Raise)):
             return None
         steps = [each for each in walk(body) if isinstance(each, st.Statement)]
-        is_one_step = sum(not isinstance(each, st.If) for each in steps) == 1 and isinstance(
-            steps[-1], st.Change | st.Raise
-        )
+        last, arguments = steps[-1], [each.variable for each in event.parameters]
+        is_brief = isinstance(last, st.Raise) or (isinstance(last, st.Change) and unwrapped(last.subject) in arguments)
+        is_one_step = is_brief and sum(not isinstance(each, st.If) for each in steps) == 1
         return body if is_one_step or (len(self.users[event.name]) == 1 and len(steps) <= _MAX_STEPS) else None
 
     def _reaction_as_steps(self, event: rs.Event) -> st.Body | None:
@@ -139,6 +140,16 @@ class Folding:
         return bool(event.notes.says) and all(
             isinstance(each, rs.Event) and [*map(type, each.body)] == [st.Raise] for each in users
         )
+
+    def is_proviso(self, rule: rs.Rule) -> bool:
+        """Whether it only lifts one rule's one ban on one action, and so can be that ban's "unless"."""
+        match rule.clauses, [self.ruleset.rules.get(name) for name in rule.overrides]:
+            case [cs.Clause(subjects=(name,)) as line], [rs.Rule(clauses=[ban])] if ban.subjects == (name,):
+                action = self.ruleset.events.get(name)
+                own = (each for each in (action.bans if action and action.is_action else ()) if each.rule == rule.name)
+                is_last = any(each.outcome == cs.Allow() and not (each.beaten_by or each.each) for each in own)
+                return is_last and bool(line.case.condition and ban.case.condition) and self.is_plain(rule.name)
+        return False
 
     def is_attached(self, exception: cs.Case) -> bool:
         """Whether an exception is worded as an "unless" of each rule that it overrides."""

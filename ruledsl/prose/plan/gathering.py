@@ -232,6 +232,8 @@ class Gatherer:
     def _is_brief_exception(self, rule: rs.Rule, beaten: rs.Rule | rs.Track) -> bool:
         if not (isinstance(beaten, rs.Rule) and self.folding.is_plain(beaten.name)) or has_prose(beaten):
             return False
+        if self.folding.is_proviso(rule):
+            return True
         outcomes = [line.case.outcome for line in rule.clauses]
         is_brief = all(isinstance(each, cs.React) and len(each.body) <= _MAX_SHORT_STEPS for each in outcomes)
         return is_brief and [e.subjects for e in rule.clauses] == [e.subjects for e in beaten.clauses]

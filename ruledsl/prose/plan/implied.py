@@ -16,16 +16,24 @@ from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
 from ruledsl.model.footprint import Footprints
-from ruledsl.model.ruleset import Event, Ruleset
+from ruledsl.model.ruleset import Event, Parameter, Ruleset
 from ruledsl.model.text import Slot
 from ruledsl.model.walk import find
 from ruledsl.prose.attributes import is_place
 from ruledsl.prose.scope import unwrapped
 
-_GOES = re.compile(
-    r" (moves|advances|marches|goes|runs|sails|walks|drives|flies|rides|deploys|retreats) (to|into|at|along) "
-)
+_MOTION = "moves|advances|marches|goes|runs|sails|walks|drives|flies|rides|deploys|retreats"
+_GOES = re.compile(rf" ({_MOTION}) (to|into|at|along) ")
 _TAKES_ON = re.compile(r" (?:declares|keeps|buys|gains|forms|goes|takes) (?:an? |the |on )?(.+?)(?: trait)?")
+
+
+def unnamed_route(action: Event) -> Parameter | None:
+    """Its only route, if all that its wording says is that a piece moves."""
+    routes = [each for each in action.parameters if each.among and not each.default]
+    match action.notes.says:
+        case Slot(), str() as verb if len(routes) == 1 and re.fullmatch(rf" ({_MOTION})", verb):
+            return routes[0]
+    return None
 
 
 def _implied(action: Event, ruleset: Ruleset) -> Iterator[tuple[ex.Attribute, object]]:
@@ -36,6 +44,8 @@ def _implied(action: Event, ruleset: Ruleset) -> Iterator[tuple[ex.Attribute, ob
     if not isinstance(verb := next(iter(says[1:]), None), str):
         return
     given = next((each for each in action.parameters[1:] if says[2:] == (Slot(each.name),)), None)
+    if route := unnamed_route(action):
+        given, verb = route, f"{verb} along "
     taken_on = None if says[2:] else _TAKES_ON.fullmatch(verb)
     for each in ruleset.kinds[kinds[0]].attributes:
         is_alike = given is not None and type(given.type) is type(ty.present(each.type))
