@@ -11,6 +11,7 @@ from ruledsl.checker import derived
 from ruledsl.checker.symbols import Symbols
 from ruledsl.diagnostics import Problem, Span, suggestion
 from ruledsl.english import counted, quoted
+from ruledsl.model.constants import number_of
 from ruledsl.model.expressions import Expression
 from ruledsl.model.text import Figure, Imprint, Mention, Notes, Picture, Remark, Slot, Text
 from ruledsl.syntax import declarations as dc
@@ -126,8 +127,8 @@ def _says(symbols: Symbols, node: terms.Text, slots: Sequence[str], figures: Seq
             "bare-number", f"`{number}` will not change when the rule does.", _place(node, number), hint
         )
     used = set(_PLACEHOLDER.findall(node.text))
-    for position in range(1, len(figures) + 1):
-        if str(position) not in used:
+    for position, figure in enumerate(figures, 1):
+        if str(position) not in used and number_of(figure) != 0:  # that may be worded as "no"
             hint = f"Put `{{{position}}}` where it belongs."
             symbols.report.warn("unused-number", f"This leaves out number {position} of the rule.", node.span, hint)
     return text

@@ -37,13 +37,14 @@ class Output:
     def begin(self, path: str) -> None:
         self.entries.append({"file": path, "ok": True, "diagnostics": []})
 
-    def compiled(self, sources: Iterable[Source], *, pictures: bool = True) -> Iterator[Compiled]:
-        """Reports each ruleset's diagnostics, and yields those that have no error."""
+    def compiled(self, sources: Iterable[Source], *, pictures: bool = True, mending: str = "") -> Iterator[Compiled]:
+        """Reports each ruleset's diagnostics, but for the code that the command is `mending`, and yields those that
+        have no error."""
         for source in sources:
             self.begin(source.path)
             self.read.add(Path(source.path))
             compiled, diagnostics = compile_source(source, self._load, self._fetch, pictures)
-            self.diagnose(diagnostics)
+            self.diagnose(each for each in diagnostics if each.code != mending)
             if compiled:
                 yield compiled
             else:

@@ -26,7 +26,7 @@ def tie(paths: tuple[Path, ...], check: bool, as_json: bool) -> None:
     """
     output = Output(as_json)
     additions: dict[Source, dict[Span, str]] = {}
-    for compiled in output.compiled(files.rulesets(paths)):
+    for compiled in output.compiled(files.rulesets(paths), mending="" if check else "untied-wording"):
         ruleset, count = compiled.ruleset, 0
         inherited = {notes.says_at for base in ruleset.bases for _, notes in stamps.wordings(base)}
         for entries, notes in stamps.wordings(ruleset):

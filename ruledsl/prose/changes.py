@@ -17,6 +17,8 @@ from ruledsl.prose.draft import Draft, Noun, say, series
 from ruledsl.prose.scope import Scope, unwrapped
 from ruledsl.prose.text import Numeral, whole
 
+_HALF_TURN = 180
+
 
 def subject(scope: Scope, node: ex.Expression) -> Noun:
     query = unwrapped(node)
@@ -179,6 +181,12 @@ def becoming(scope: Scope, owner: Noun, attribute: ex.Attribute, value: ex.Expre
         return clause(whether, "is", "now decided by {}", noun)
     if attributes.template(attribute):
         return _as_new_state(attributes.having(scope, owner, attribute, noun), holds=True)
+    if (attribute.name, type) == ("facing", ty.A_DIRECTION):
+        match value:
+            case ex.Variable():
+                return clause(owner, "turns", "to face {}", noun)
+            case ex.Arithmetic(left=ex.Variable() as ahead, operator="+" | "-") if number_of(value.right) == _HALF_TURN:
+                return clause(owner, "turns", "to face directly away from {}", scope.noun(ahead))
     if attributes.is_place(attribute):
         return clause(owner, "is", "placed {} {}", "in" if isinstance(type, ty.Space) else "at", noun)
     return clause(attributes.noun(scope, owner, attribute), "becomes", "{}", noun)
@@ -201,7 +209,10 @@ def _as_new_state(state: Clause, *, holds: bool, is_flag: bool = False) -> Claus
     is_participle = bool(opening) and words.is_participle(opening[0])
     if not state.verb or "not" in opening or "no" in opening or state.verb == "cannot":
         return Clause(Noun(say("it now counts as true that {}", (state if holds else denial(state)).words)))
-    if holds and is_participle and not is_flag and state.verb == "is" and opening[0].endswith("ed"):
+    is_general = state.subject.quantifier == "every"
+    if is_general and not holds and state.verb == "is":
+        return clause(state.subject, "ceases", "to be {}", state.rest)
+    if holds and is_participle and (is_general or not is_flag) and state.verb == "is" and opening[0].endswith("ed"):
         return state
     adverb = "now" if holds else "no longer"
     if state.verb in words.AUXILIARIES:

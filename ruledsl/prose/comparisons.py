@@ -145,6 +145,10 @@ def _numbers(scope: Scope, left: ex.Expression, operator: str, right: ex.Express
     bound, number = sums.bound(scope, operator, right), number_of(right)
     if isinstance(left, ex.Apply) and left.function == "gap" and number != 0 and not sums.is_compound(right):
         return _distance(scope, left, operator, right)
+    if isinstance(left, ex.Apply) and left.function == "angle between" and operator == "<=" and number:
+        one, other = (sums.operand(scope, each) for each in left.arguments)
+        if not one.heavy:
+            return clause(one, "is", "within {} of {}", scope.noun(right), other)
     if isinstance(left, ex.Apply) and left.function == "cost of route":
         return clause(scope.noun(left.arguments[0]), "costs", "{}{}", "exactly " * (operator == "is"), bound)
     if found := attributes.feature_of(scope, left):

@@ -111,7 +111,7 @@ def _mention(scope: Scope, name: str) -> Draft:
     consult = ex.Consult(value.type, "value", name, ()) if value and not value.parameters else None
     if consult and (fixed := fold(consult, scope.ruleset.values)):
         return scope.noun(fixed).words
-    return scope.cite(name)
+    return (name,) if name in scope.shared.unlinked else scope.cite(name)
 
 
 def slots(text: Text) -> list[str]:

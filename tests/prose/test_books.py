@@ -11,6 +11,7 @@ from ruledsl.book.compose import compose
 from ruledsl.book.document import Article
 from ruledsl.book.markdown import excerpt
 from ruledsl.prose import stamps
+from ruledsl.prose.parts.writing import PassageWriter
 from ruledsl.prose.passages import writer
 from ruledsl.prose.text import ORDINAL, Numeral
 from tests.prose.reading import PARSER, WORLD, article, visible
@@ -47,9 +48,15 @@ def test_no_operator_bracket_or_identifier_is_printed(name):
 
 
 @pytest.mark.parametrize("name", SHIPPED)
-def test_four_rules_in_five_are_generated(name):
-    rules = rulebook(name).ruleset.rules.values()
-    assert 5 * sum(rule.notes.says is None for rule in rules) >= 4 * len(rules) > 0
+def test_four_passages_in_five_are_wholly_generated(name):
+    author = writer(rulebook(name).ruleset)
+    passages = list(map(PassageWriter(author).parts, author.numbering.passages))
+    assert 5 * sum(any(part.is_authored for part in parts) for parts in passages) <= len(passages) > 0
+
+
+@pytest.mark.parametrize(("name", "first_release"), [("skirmish", 5358), ("hex_entry", 5392), ("napoleonic", 2986)])
+def test_a_book_has_at_most_65_words_for_each_100_of_the_first_release(name, first_release):
+    assert len(rulebook(name).markdown.split()) <= 0.65 * first_release
 
 
 @pytest.mark.parametrize("name", SHIPPED)

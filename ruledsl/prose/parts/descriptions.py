@@ -105,13 +105,27 @@ class Description:
             and all(e.name in listed for e in scope.ruleset.kinds.concrete((attribute.owner,)))
         )
 
+    def _is_usual(self, attribute: ex.Attribute) -> bool:
+        """Whether it is a number with a default that no rule changes, which is then told with its range."""
+        type = attribute.type
+        is_number = isinstance(type, ty.Number) and not (type.wraps or type.facings or attribute.trait_of)
+        is_fixed = attribute.name not in self.scope.shared.changed and not attribute.reset
+        return is_number and is_fixed and number_of(attribute.default) not in (None, getattr(type, "low", None))
+
     def _named(self, attribute: ex.Attribute) -> Draft:
         scope, type = self.scope, ty.present(attribute.type)
         name = f"{attribute.name} rating" if attribute.trait_of else attribute.name
         or_none = ", or none" * (isinstance(attribute.type, ty.Maybe) and not _is_option(attribute))
         if isinstance(type, ty.Number) and not (type.wraps or type.facings):
             is_fractional = not (type.whole or type.unit or type.percent)
-            return say("{}{}{}", self._number(attribute, type, name), " (with fractions)" * is_fractional, or_none)
+            usual = (
+                say(" (normally {})", scope.noun(attribute.default))
+                if attribute.default and self._is_usual(attribute)
+                else ()
+            )
+            return say(
+                "{}{}{}{}", self._number(attribute, type, name), " (with fractions)" * is_fractional, or_none, usual
+            )
         if isinstance(type, ty.Several) and type.repeats and name == scope.kind_noun(type.item, many=True):
             return (f"any number of {name}",)
         is_listed = isinstance(type, ty.Enumeration) and (type.name == "side" or amounts.is_named_only(scope, type))
@@ -147,7 +161,11 @@ class Description:
 
     def _starts(self, inherited: Sequence[ex.Attribute]) -> Iterator[Draft]:
         """Of what is not at its lowest, and is told nowhere else."""
-        own = (e for e in self.own if not (e.reset or _is_state(e) or _is_option(e) or self._is_in_profile(e)))
+        own = (
+            e
+            for e in self.own
+            if not (e.reset or _is_state(e) or _is_option(e) or self._is_in_profile(e) or self._is_usual(e))
+        )
         told = [
             *(
                 each

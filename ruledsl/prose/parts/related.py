@@ -56,6 +56,13 @@ def _rule(drafting: Drafting, rule: rs.Rule, part: Part) -> None:
     is_modifier = any(isinstance(line.case.outcome, cs.Adjust) for line in rule.clauses)
     if not (alone or rule.name in drafting.drafted.stated or (is_here and is_modifier)):
         alone = list(rule.clauses)  # its number leads here, though other passages state it
+    elif getattr(drafting.passage.head, "name", "") == rule.name:  # under its own title, a ban is never told in part
+        left_over = {each.case.span: each for each in alone}
+        alone = [
+            e if isinstance(e.case.outcome, cs.Forbid) else left_over[e.case.span]
+            for e in rule.clauses
+            if e.case.span in left_over
+        ]
     drafting.state(rule.name)
     reactions = [each for each in alone if isinstance(each.case.outcome, cs.React) and each.case.outcome.body]
     is_plain = not any(
