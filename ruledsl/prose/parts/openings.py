@@ -130,7 +130,7 @@ def _is_anything(scope: Scope, action: Event, parameter: Parameter) -> bool:
 
 
 def _spent(scope: Scope, action: Event, cost: Cost) -> Draft | None:
-    """A fixed price that the piece, or what it belongs to, pays: `1 MP`, `2 fuel`, `1 of its fleet's signals`."""
+    """A fixed price that the piece, or what it belongs to, pays: `1 signal`, `2 fuel`, `1 of its fleet's signals`."""
     if not ((fixed := fold(cost.amount, scope.ruleset.values)) and action.parameters):
         return None
     amount = scope.noun(cost.amount)
