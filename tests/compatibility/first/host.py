@@ -16,7 +16,7 @@ assert (game.turn, game.side, game.phase, game.over, list(game.winners)) == (1, 
 
 refused = game.check(game.sail, tug, (11, 0))
 assert isinstance(refused, rules.Result) and refused.status == "refused"
-assert [(each.rule, each.number, each.about) for each in refused.reasons] == [("full speed", "1.13", ())]
+assert [(each.rule, each.number, each.about) for each in refused.reasons] == [("full speed", "1.5", ())]
 assert isinstance(refused.reasons[0], rules.Reason) and refused.reasons[0].text in refused.explain()
 
 (stoke,) = game.legal(tug, action="stoke")
