@@ -11,7 +11,8 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import assert_never
 
 from attrs import frozen
@@ -21,6 +22,7 @@ from ruledsl.model import examples as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import ruleset as rs
 from ruledsl.model.armies import ArmyList
+from ruledsl.model.boards import Terrain
 from ruledsl.model.constants import fold, number_of
 from ruledsl.model.scenarios import Scenario
 from ruledsl.model.text import Remark
@@ -86,11 +88,21 @@ def _gathered(scope: Scope, part: Gathered) -> Meaning:
     """A part of a passage means all that its declarations do, and rests on what the passage is about."""
     own = [meaning(scope, each, "") for each in part.entries if not isinstance(each, Ground | rs.Lengths)]
     fixed = [_referenced_entry(scope, e.name) for e in part.entries if isinstance(e, rs.Value)]
-    shape = [[[each.key, each.digest] for each in own], fixed, _signature(part.head), says_shape(part.notes)]
+    encoder = Encoder(scope)
+    described = [encoder.encode_attribute(each) for entry in part.entries for each in _described(entry)]
+    shape = [[[e.key, e.digest] for e in own], fixed, described, _signature(part.head), says_shape(part.notes)]
     digest = hashlib.sha256(json.dumps(shape, sort_keys=True, default=str).encode()).hexdigest()[:10]
-    name = "the pieces" if part.role == "overview" else own[0].key + ", procedure" * (part.role == "procedure")
+    terrain = (f"terrain {each.name}" for each in part.entries if isinstance(each, Terrain))
+    first = next(chain((each.key for each in own), terrain))
+    name = "the pieces" if part.role == "overview" else first + ", procedure" * (part.role == "procedure")
     has_says = bool(part.notes.says) or any(each.has_says for each in own)
-    return Meaning(f"{_PASSAGE} {name}", digest, tuple(figure for each in own for figure in each.figures), has_says)
+    figures = (*(figure for each in own for figure in each.figures), *encoder.figures)
+    return Meaning(f"{_PASSAGE} {name}", digest, figures, has_says)
+
+
+def _described(entry: rs.Entry) -> Sequence[ex.Attribute]:
+    """The attributes that a passage puts in sentences. The entry's own text has them in a table that is rebuilt."""
+    return entry.columns if isinstance(entry, rs.Profile) else own_attributes(entry)
 
 
 def _key(entry: _Subject) -> str:

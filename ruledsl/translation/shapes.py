@@ -66,7 +66,7 @@ class Encoder:
         if isinstance(node, rs.Kind):
             own, inherited = own_attributes(node), inherited_defaults(node, self.scope.ruleset)
             sole = () if own[1:] else own
-            declared = [[self.encode(e), self._declared(e.type), self.encode(e.default), e.reset] for e in sole]
+            declared = [self._attribute(each) for each in sole]
             changed = [each for each in node.attributes if each.default != inherited.get(each.name, each.default)]
             defaults = [[each.name, self.encode(each.default)] for each in changed]
             extras = [
@@ -87,6 +87,13 @@ class Encoder:
             steps = [[self._extract(Numeral(f"{n}", f"{n}", ORDINAL)), self.encode(body)] for n, body in node.steps]
             return [node.kind, node.counter.name, node.event, steps]
         return [self.encode(node), self._declared(node.type) if isinstance(node, _WithResult) else None]
+
+    def encode_attribute(self, node: ex.Attribute) -> object:
+        """With its wording."""
+        return [self._attribute(node), says_shape(node.notes)]
+
+    def _attribute(self, node: ex.Attribute) -> object:
+        return [self.encode(node), self._declared(node.type), self.encode(node.default), node.reset]
 
     def encode(self, node: object) -> object:
         match node:

@@ -124,7 +124,7 @@ def test_on_a_phone_nothing_is_too_wide_and_the_contents_fold_away(visit):
     page = visit("skirmish", viewport=PHONE)
     assert overflow(page) == 0 and page.is_visible("#search") and not page.is_visible("nav a")
     page.click("summary")
-    page.click("nav >> text=Change floor")
+    page.click("nav >> text=Changing floor")
     assert at_top(page, anchor("change floor")) and not page.is_visible("nav a")
 
 
@@ -146,7 +146,7 @@ def test_only_a_struck_word_with_its_replacement_beside_it_gets_more_room(visit)
 
 def test_it_reads_without_scripts(visit):
     page = visit("skirmish", java_script_enabled=False)
-    page.click("nav >> text=Change floor")
+    page.click("nav >> text=Changing floor")
     assert page.url.endswith(f"#{anchor('change floor')}") and not page.is_visible("#search")
 
 

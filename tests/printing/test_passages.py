@@ -57,7 +57,7 @@ def links(pdf, number):
 
 def test_in_pdf_the_mark_leads_to_the_ruling_and_the_number_back_to_the_part(book):
     pdf = Pdf(typeset.write(book, "a5").data)
-    texts = "An anchored ship may not sail", "Exception to 1.2a", "1.2a A dragging anchor counts."
+    texts = "An anchored ship may not sail", "This overrides 1.2a", "1.2a A dragging anchor counts."
     (part,), (exception,), (ruling,) = map(pdf.pages_with, texts)
     assert part < exception < ruling and "1.2a" not in pdf.texts[part - 1]
     assert ("†", ruling) in links(pdf, part)

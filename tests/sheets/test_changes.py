@@ -80,9 +80,8 @@ def test_a_pointer_is_in_italics_on_the_sheet_as_in_the_book():
     made = shipped("banzai")
     (rule,) = (each for each in made.changes(original(made.ruleset)).parts() if getattr(each, "title", "") == "Banzai")
     ((pointer,),) = rule.body[1].sentences
-    assert (
-        isinstance(pointer, Emphasis) and lines(rule.body)[1] == f"Exception to {number(made, 'Soviets and Chinese')}."
-    )
+    assert isinstance(pointer, Emphasis)
+    assert lines(rule.body)[1] == f"This overrides Soviets and Chinese ({number(made, 'Soviets and Chinese')})."
 
 
 def test_a_combination_is_compared_with_what_its_variants_share():

@@ -2,7 +2,10 @@
 
 import pytest
 from attrs import evolve
+from babel import Locale
 
+from ruledsl.translation.translator import Translator
+from tests.support import ROOT, compiled, rulebook
 from tests.translation.desk import MARK, rewritten
 
 PASSAGES = {
@@ -70,3 +73,59 @@ def test_a_variant_inherits_it_with_its_own_numbers(desk):
     assert "выстрелить в видимую стену не дальше 20″." in book and MARK not in book and desk.codes == []
     desk.translate("--lang", "ru", name="far")
     assert [each.context for each in desk.entries("far.ru.po") if "passage action shoot @" in each.context] == []
+
+
+HARBOUR = """
+ruleset "Harbour"
+hexes: 0101 to 0303, even columns lower
+  depth: one of shoal, deep = deep
+  buoyed: yes or no
+enumeration rig: sloop, brig
+kind ship:
+  rig: rig = sloop
+    says "{it} is rigged as {a rig}"
+  crew: 2..9 = 5
+  anchored: yes or no
+profile gun:
+  range: length
+  shots: 1.. = 1
+profiles of gun:
+  |        | range | shots |
+  | swivel | 2"    | 2     |
+"""
+
+
+def passages(made):
+    """Each passage's English, with gaps for its numbers, by its key, its digest and its numbers."""
+    voice = Translator(Locale("de"), [])
+    assert made.speaking(voice).book
+    own = (each for each in voice.requests if each.context.key.startswith("passage "))
+    return {(e.context.key, e.context.digest, e.context.figures): (e.english, e.context.shown) for e in own}
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("sloop, brig", "sloop, brig, ketch"),
+        ("2..9 = 5", "2..8 = 5"),
+        ("2..9 = 5", "2..9 = 6"),
+        ("  anchored: yes or no", "  anchored: yes or no, reset each turn"),
+        ("  anchored: yes or no", "  anchored: yes or no\n  ablaze: yes or no"),
+        ("is rigged as", "sails as"),
+        ("shoal, deep = deep", "shoal, deep = shoal"),
+        ("  buoyed: yes or no", "  mined: yes or no"),
+        ("  range: length", "  range: optional length"),
+    ],
+)
+def test_a_changed_attribute_is_noticed_in_the_passage_that_describes_it(old, new):
+    before, after = passages(compiled(HARBOUR)), passages(compiled(HARBOUR.replace(old, new)))
+    assert [*before.values()] != [*after.values()]
+    assert [key for key in before.keys() & after.keys() if before[key] != after[key]] == []
+
+
+@pytest.mark.parametrize("path", ["skirmish/to_hit", "hex_entry/village", "napoleonic/squares", "marches/winter"])
+def test_what_a_variant_words_otherwise_has_another_digest(path):
+    file = ROOT / "rulebooks" / f"{path}.rules"
+    base, own = passages(rulebook(file.parent.name)), passages(compiled(file.read_text(encoding="utf-8"), str(file)))
+    shared = base.keys() & own.keys()
+    assert shared and [key[0] for key in shared if base[key] != own[key]] == []

@@ -119,9 +119,8 @@ class PassageWriter:
     ) -> tuple[Block, ...] | None:
         """None if the part has no translation of its own, or reads just as its one declaration does."""
         writer, ruleset = self.writer, self._carrying.ruleset
-        if not part.entries[1:] and any(
-            edit(writer.lines(e), writer.scope.numbers, part.number) == english for e in part.entries
-        ):
+        sole = (each for each in part.entries if not (part.entries[1:] or is_assembled(each)))
+        if any(edit(writer.lines(each), writer.scope.numbers, part.number) == english for each in sole):
             return None
         own = [_declaration(each) for each in part.members]
         entries = [each for member in own for each in ([member] if member else ruleset.kinds)]
