@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from attrs import evolve
@@ -18,13 +19,15 @@ from ruledsl.prose import amounts, attributes, events, periods, routes, steps, s
 from ruledsl.prose.clauses import clause
 from ruledsl.prose.draft import Draft, Line, Noun, PronounBarrier, Referent, prefixed, say, series
 from ruledsl.prose.qualifiers import with_qualified_ends
-from ruledsl.prose.scope import Scope, introduced
+from ruledsl.prose.scope import Scope, introduced, variables
 from ruledsl.prose.text import whole
 from ruledsl.syntax.vocabulary import cost_of
 
+_DESTINATION = re.compile(r"(?<!next )(?<!close )(?<!near )(?<!adjacent )\b(in)?to $")
+
 
 def entry(scope: Scope, event: Event) -> list[Line]:
-    scope = steps.with_roll_count(scope, event.body).within(event).during([event])
+    scope = scope.with_steps(event.body).within(event).during([event])
     if result := event.result:
         scope = scope.bind(result.name, evolve(scope.thing(result.variable), kind=None))
         lines = [*_event(scope, event), _result(scope, result)]
@@ -53,8 +56,8 @@ def way(scope: Scope, way: Event, modifiers: Sequence[Line] | None = None) -> li
     assert cost.default
     step = events.generic_clause(scope, way).words
     lines = [Line(say("along {}, {} from an adjacent one at each step", route, step))]
-    if step[-2:-1] and str(step[-2]).endswith(("into ", " to ")):
-        going = (*step[:-2], str(step[-2]).removesuffix("into ").removesuffix("to "))
+    if step[-2:-1] and (link := _DESTINATION.search(str(step[-2]))):
+        going = (*step[:-2], str(step[-2])[: link.start()])
         lines = [Line(say("{}from {} to adjacent {}, along {}", going, scope.space, scope.space, route))]
     if not (way.notes.says or events.way_verb(way)):
         owned = events.route_of(way, {name: introduced(noun) for name, noun in scope.names.items()})
@@ -127,7 +130,7 @@ def _choices(scope: Scope, event: Event, parameters: Sequence[Parameter]) -> Dra
 
 def consequence(scope: Scope, action: Event) -> list[Line]:
     """What an action does, where its opening is out of sight."""
-    scope = steps.with_roll_count(scope, action.body).within(action).during([action])
+    scope = scope.with_steps(action.body).within(action).during([action])
     return [steps.with_lead(scope, say("when {}", events.generic_clause(scope, action).words), action.body)]
 
 
@@ -298,6 +301,6 @@ def requirements(scope: Scope, event: Event) -> dict[tuple[str, int], Line]:
         frequency = how_often(scope.ruleset.clock, limit) if _is_per_actor(event, limit) else limitation(scope, limit)
         found["limit", index] = Line(say("{} only {}", permission, frequency))
     for index, each in enumerate(event.costs):
-        main = events.generic_clause(scope, event, steps.variables([each])).modal("may not")
+        main = events.generic_clause(scope, event, variables([each])).modal("may not")
         found["cost", index] = Line(say("{} without paying {}", main, cost(scope, each)))
     return found

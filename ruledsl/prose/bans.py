@@ -11,10 +11,10 @@ from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.ruleset import Event
 from ruledsl.model.scenarios import in_scenario
-from ruledsl.prose import events, qualifiers, references, selections, steps
+from ruledsl.prose import events, qualifiers, references, selections
 from ruledsl.prose.clauses import Condition, inline, members, relativised, stated
 from ruledsl.prose.draft import Draft, Line, Noun, length, prefixed, say, series
-from ruledsl.prose.scope import Scope, introduced, mention
+from ruledsl.prose.scope import Scope, introduced, mention, variables
 
 # An actor with its actions as infinitives. Each actor gets a sentence, so that a condition clearly covers them all.
 ActorVerbs = tuple[Draft, list[Draft]]
@@ -138,7 +138,7 @@ def forbid(scope: Scope, line: cs.Clause, *, has_exceptions: bool) -> list[Line]
     case = line.case
     assert isinstance(case.outcome, cs.Forbid)
     over = case.outcome.over
-    used = steps.variables([case.condition, over])
+    used = variables([case.condition, over])
     given, case = ({}, case) if over else _inline_member_test(scope, line)
     scope, actors = _actor_verbs(scope, line, used, given)
     return [each for verbs in actors for each in _ban(scope, verbs, case, over, has_exceptions)]
@@ -151,7 +151,7 @@ def _inline_member_test(scope: Scope, line: cs.Clause) -> tuple[dict[str, Noun],
         match test:
             case ex.Compare(left=ex.Variable(type=ty.Enumeration()) as left, operator="is", right=ex.Constant()):
                 event, others = scope.ruleset.events[line.subjects[0]], [each for each in tests if each is not test]
-                if left.name in events.mentioned_names(scope, event)[1:] and left.name not in steps.variables(others):
+                if left.name in events.mentioned_names(scope, event)[1:] and left.name not in variables(others):
                     return {left.name: scope.noun(test.right)}, evolve(line.case, condition=ex.joined("and", *others))
     return {}, line.case
 
@@ -171,7 +171,7 @@ def _ban(scope: Scope, verbs: ActorVerbs, case: cs.Case, over: ex.Query | None, 
     if case.condition is None and has_exceptions:
         return [Line(say("{}, except where a rule allows it", main))]
     actor, phrases = verbs
-    if len(phrases) > 2 and length(main) > _MAX_SERIES_WORDS and len(steps.variables([case.condition])) <= 1:
+    if len(phrases) > 2 and length(main) > _MAX_SERIES_WORDS and len(variables([case.condition])) <= 1:
         lead = conditional(scope, say("{} may not do any of the following", actor), case.condition)
         if not lead.items:
             return [Line(lead.words, tuple((Line(infinitive),) for infinitive in phrases))]
@@ -187,12 +187,12 @@ def _ban(scope: Scope, verbs: ActorVerbs, case: cs.Case, over: ex.Query | None, 
 def allow(scope: Scope, line: cs.Clause) -> list[Line]:
     case, beaten = line.case, _beaten(scope, line)
     if beaten and all(references.is_own_go(scope, each) for each in beaten) and not case.each:
-        scope, actors = _actor_verbs(scope, line, steps.variables([case.condition]))
+        scope, actors = _actor_verbs(scope, line, variables([case.condition]))
         actors = [(actor, [("act",)] if line.actor else phrases) for actor, phrases in actors]
         mains = (say("{} during another side's go", _sentence(verbs, "may also")) for verbs in actors)
         return [conditional(scope, main, case.condition) for main in mains]
     lifted = None if line.actor or case.each else _lifted_condition(scope, beaten)
-    scope, actors = _actor_verbs(scope, line, steps.variables([case.condition, lifted]))
+    scope, actors = _actor_verbs(scope, line, variables([case.condition, lifted]))
     return [
         _permission(scope, (actor, [("act",)] if line.actor else phrases), case, lifted) for actor, phrases in actors
     ]
@@ -243,7 +243,7 @@ def per_piece(scope: Scope, main: Draft, each: ex.Variable, test: ex.Expression 
 
 
 def must(scope: Scope, line: cs.Clause) -> list[Line]:
-    scope, actors = _actor_verbs(scope, line, steps.variables([line.case.condition]))
+    scope, actors = _actor_verbs(scope, line, variables([line.case.condition]))
     period = events.shortest_period(scope.ruleset)
     duties = [conditional(scope, _sentence(verbs, "must"), line.case.condition) for verbs in actors]
     return [*duties, Line((f"the {period} cannot end while this is still possible",))]

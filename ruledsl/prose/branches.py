@@ -1,7 +1,9 @@
-"""Finds the shapes of `if` steps that have a shorter wording than test by test."""
+"""Finds the shapes of `if` steps that have a shorter wording than test by test, and where a reader could not tell
+that a test or a list has ended."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from itertools import combinations
 from math import inf
 
@@ -11,7 +13,8 @@ from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
 from ruledsl.model.constants import number_of
-from ruledsl.prose.scope import unwrapped
+from ruledsl.model.walk import find
+from ruledsl.prose.scope import unwrapped, variables
 
 
 def chain(node: st.If) -> list[st.If]:
@@ -27,13 +30,23 @@ def as_chains(body: st.Body) -> st.Body:
     found: list[st.Statement] = []
     tests: list[ex.Expression] = []
     for step in reversed(body):
-        if isinstance(step, st.If) and not step.otherwise and tests and _are_exclusive(step.condition, *tests):
+        if isinstance(step, st.If) and not step.otherwise and tests and _rules_out(step, tests):
             step = evolve(step, otherwise=(found.pop(),))
         else:
             tests = []
         tests += [step.condition] if isinstance(step, st.If) and (tests or not step.otherwise) else []
         found.append(step)
     return tuple(reversed(found))
+
+
+def _rules_out(step: st.If, later: Sequence[ex.Expression]) -> bool:
+    """Whether none of the `later` tests can hold once `step` has applied."""
+    return _are_exclusive(step.condition, *later) and not _changes_what_it_tests(step)
+
+
+def _changes_what_it_tests(step: st.If) -> bool:
+    """Of all results, only that of an event can be changed."""
+    return any(each.variable.name in variables([step.condition]) for each in find(step.then, st.Tally))
 
 
 def outcomes(node: st.If) -> tuple[ex.Expression, list[tuple[list[str], st.Body]]] | None:
@@ -51,7 +64,7 @@ def outcomes(node: st.If) -> tuple[ex.Expression, list[tuple[list[str], st.Body]
 
 
 def _are_exclusive(*tests: ex.Expression) -> bool:
-    """Whether they compare one result, which no step can change, with different constants."""
+    """Whether they compare one result with different constants."""
     own = [e for e in tests if isinstance(e, ex.Compare) and e.operator == "is" and isinstance(e.right, ex.Constant)]
     return (
         len({each.right for each in own}) == len(tests)
@@ -65,6 +78,8 @@ def are_apart(node: st.If) -> bool:
     links = chain(node)
     ranges = [found for each in links if (found := _range(each.condition))]
     if links[-1].otherwise or (links[1:] and len(ranges) < len(links)):
+        return False
+    if any(map(_changes_what_it_tests, links[:-1])):
         return False
     return all(
         one[0] == other[0] and (one[2] < other[1] or other[2] < one[1]) for one, other in combinations(ranges, 2)
@@ -96,3 +111,39 @@ def is_otherwise_made_so(node: st.If) -> bool:
         ]
 
     return state in values(node.otherwise) and not values(node.then)
+
+
+def ends_in_open_test(body: st.Body) -> bool:
+    """Whether its last step is a test that does not say what happens if it fails."""
+    return bool(body) and isinstance(last := body[-1], st.If) and not last.otherwise
+
+
+def seems_governed(earlier: st.Body, step: st.Statement) -> bool:
+    """Whether a reader would take `step` to hang on the test that `earlier` ends with."""
+    if not (earlier and isinstance(last := earlier[-1], st.If)):
+        return False
+    if not isinstance(step, st.If):
+        return True
+    results = {each.variable.name for each in earlier if isinstance(each, st.Let)}
+    return not results.isdisjoint(variables([last.condition])) and results.isdisjoint(variables([step.condition]))
+
+
+def is_result_of(earlier: st.Body, step: st.Statement) -> bool:
+    """Whether `step` lists what each value of the result just found does."""
+    if not (earlier and isinstance(found := earlier[-1], st.Let) and isinstance(step, st.If)):
+        return False
+    return outcomes(step) is not None and found.variable.name in variables([step.condition])
+
+
+def open_lists(body: st.Body) -> int:
+    """How many lists that do not say how long they are end where `body` does."""
+    match last := body[-1] if body else None:
+        case st.If():
+            return open_lists(last.otherwise or last.then)
+        case st.ForEach() | st.Pick():
+            return open_lists(last.body)
+        case st.Repeat() | st.Simultaneously():
+            return 1 + open_lists(last.body)
+        case st.Choose():
+            return 1 + open_lists(last.options[-1].body)
+    return 0

@@ -119,16 +119,11 @@ def membership(scope: Scope, owner: Noun, attribute: ex.Attribute, value: ex.Exp
 def _adjusted(scope: Scope, owner: Noun, attribute: ex.Attribute, value: ex.Expression, *, gains: bool) -> Clause:
     unit, amount, number = amounts.unit_of(attribute.type), sums.change(scope, value), number_of(value)
     verb = "gains" if gains else "loses"
-    if (
-        number is not None
-        and number > 0
-        and not attribute.notes.says
-        and unit
-        and unit.startswith(f"{attribute.name} ")
-    ):
+    is_fixed = number is not None and number > 0
+    if is_fixed and unit and unit.startswith(f"{attribute.name} ") and not attribute.notes.says:
         return clause(owner, verb, "{}", amount)
     is_plain = attributes.is_tally(attribute) and not words.is_participle(attribute.name.split()[-1])
-    if is_plain and number is not None and number > 0:
+    if is_plain and is_fixed:
         return clause(owner, verb, "{} {}", amount, words.so_many(attribute.name, number))
     if is_plain and (each := dice.each_counted(scope, value)):
         return evolve(clause(owner, verb, "{} {} for {}", whole(1), words.so_many(attribute.name, 1), each), open=True)
@@ -193,12 +188,13 @@ def becoming(scope: Scope, owner: Noun, attribute: ex.Attribute, value: ex.Expre
 
 
 def new_states(clauses: Sequence[Clause]) -> Clause | None:
-    """`it is now holed and ablaze`"""
+    """`it is now holed and ablaze`, for changes to different attributes that may be made in any order."""
     first = clauses[0]
     is_alike = all((each.subject, each.verb) == (first.subject, "is") and not each.negated for each in clauses)
     rests = ["".join(token if isinstance(token, str) else "?" for token in each.rest) for each in clauses]
     states = [each.removeprefix("now ") for each in rests]
-    if not (clauses[1:] and is_alike and states != rests and all(re.fullmatch(r"[\w-]+", each) for each in states)):
+    are_short = all(re.fullmatch(r"(in )?[\w-]+", each) for each in states)
+    if not (clauses[1:] and is_alike and are_short and states != rests):
         return None
     return evolve(clause(first.subject, "is", "now {}", series(states)), inner="and")
 

@@ -12,13 +12,13 @@ from ruledsl import english
 from ruledsl.prose import words
 from ruledsl.prose.draft import (
     Draft,
+    Entity,
     Line,
     Noun,
     Part,
     PronounBarrier,
     Referent,
     length,
-    mentions,
     prefixed,
     say,
     series,
@@ -288,15 +288,8 @@ def relativised(draft: Draft, condition: Condition) -> Draft | None:
         return None
     if not (last.thing.is_piece or last.thing.is_entered):
         return None
-    if isinstance(condition, Clause) and condition.subject.words == ("there",) and not condition.negated:
-        *things, link, place = ("", "", *condition.rest)
-        if (
-            last.thing.is_site
-            and place == Referent(last.thing)
-            and link == "in "
-            and not mentions(tuple(things), last.thing)
-        ):
-            return say("{} that holds {}", draft, tuple(things[: -1 if things[-1] == " " else None]))
+    if last.thing.is_site and (held := _held(condition, last.thing)):
+        return say("{} that holds {}", draft, held)
     own = [
         each
         for each in tests
@@ -307,6 +300,17 @@ def relativised(draft: Draft, condition: Condition) -> Draft | None:
     if last.thing.is_entered and len(own) == 1 and (word := own[0].modifier):
         return say("{}{} {}", draft[:-1], english.with_article(word), Referent(last.thing, "bare"))
     return say("{} that {}", draft, predicates(own, conjunction))
+
+
+def _held(condition: Condition, site: Entity) -> Draft | None:
+    """`a buoy`, from `there is a buoy in the hex`. After any other words, "in the hex" could be part of those."""
+    if not isinstance(condition, Clause) or condition.subject.words != ("there",) or condition.negated:
+        return None
+    match [each for each in condition.rest if each != " "]:
+        case [*before, Referent() as piece, "in ", place] if place == Referent(site) and piece.thing.local:
+            is_only = not any(isinstance(each, Referent) for each in before)
+            return condition.rest[: condition.rest.index(piece) + 1] if is_only else None
+    return None
 
 
 def inline(condition: Condition) -> Draft | None:

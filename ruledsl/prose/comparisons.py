@@ -85,7 +85,8 @@ def _of_side(
     if read[1].name != "side" or type.name != "side" or read[1].notes.says:
         return None
     piece = read[0]
-    if (whole := attributes.feature_of(scope, piece)) and ty.kinds_in(whole[1].type) == (whole[1].name,):
+    whole = attributes.feature_of(scope, piece)
+    if whole and ty.kinds_in(whole[1].type) == (whole[1].name,) and not whole[1].notes.says:
         kinds = scope.ruleset.kinds.under(ty.kinds_in(whole[0].type))
         piece = piece if any(each.attribute("side") for each in kinds) else whole[0]
     sides = series([amounts.member(scope, type, name) for name in names], "or")
@@ -239,7 +240,8 @@ def _same(scope: Scope, left: ex.Expression, right: ex.Expression, holds: bool) 
         if allegiance := _allegiance(scope, left, right, holds):
             return allegiance
         if attributes.template(feature) or attributes.is_place(feature):
-            kind, is_implied = scope.kind_noun(feature.type), scope.is_from_actor and scope.is_actor(second[0])
+            kind = scope.kind_noun(feature.type)
+            is_implied = scope.is_from_actor and scope.is_actor(second[0]) and not scope.has_third_piece
             if is_implied and not holds and isinstance(left.type, ty.Piece) and isinstance(right.type, ty.Piece):
                 return attributes.having(scope, owner, feature, Noun((f"another {kind}",)))
             same = (f"the same {kind}",) if is_implied else say("the same {} as {}", kind, other)

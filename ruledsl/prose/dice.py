@@ -150,7 +150,7 @@ def on_a_roll(scope: Scope, test: ex.Expression) -> Draft | None:
         return None
     rolled = scope.noun(test.left)
     role = rolled.referent.thing.role if rolled.referent else ""
-    if role == _THE_TOTAL and test.operator != "is not":
+    if rolled.referent and rolled.referent.thing.is_rolled and role == _THE_TOTAL and test.operator != "is not":
         return say("on a total of {}", sums.bound(scope, test.operator, test.right))
     if rolled.words != ("the total rolled",) and role != "roll":
         return None
@@ -161,7 +161,7 @@ def on_a_roll(scope: Scope, test: ex.Expression) -> Draft | None:
 
 def roll(scope: Scope, node: st.Let, *, is_alone: bool) -> tuple[list[Line], Entity]:
     """The instruction, and what the result is called from then on. A roll that `is_alone` needs no name."""
-    thing = evolve(scope.thing(node.variable), kind=None)
+    thing = evolve(scope.thing(node.variable), kind=None, is_rolled=True)
     source, handlings = _unwound(unwrapped(node.value))
     if isinstance(node.value.type, ty.Pool):
         role = thing.role if words.is_plural(thing.role) else f"{thing.role} dice"
@@ -170,7 +170,7 @@ def roll(scope: Scope, node: st.Let, *, is_alone: bool) -> tuple[list[Line], Ent
         dice = _dice(scope, source)
         if is_alone:
             thing = evolve(thing, role=_THE_DICE if thing.plural and isinstance(node.value.type, ty.Pool) else "roll")
-            thing = evolve(thing, plural=thing.role == _THE_DICE)
+            thing = evolve(thing, plural=thing.role == _THE_DICE, proper=False)
         first = say("roll {}", dice) if is_alone else say("for {}, roll {}", mention(thing), dice)
         if is_alone and node.variable.name.endswith((" check", " test", " save")):
             first = say("for the {}, {}", node.variable.name, first)
@@ -178,7 +178,8 @@ def roll(scope: Scope, node: st.Let, *, is_alone: bool) -> tuple[list[Line], Ent
         comma = dice.heavy or len(steps) > 2
         return [Line((*series(steps, "and" if len(steps) < 3 else "then", comma=comma), PronounBarrier()))], thing
     if modified := _modified(scope, node.value):
-        if is_alone and thing.role in _PLAIN_NAMES and not thing.plural:
+        is_taken = _THE_TOTAL in {*scope.names, *scope.results} - {node.variable.name}
+        if is_alone and thing.role in _PLAIN_NAMES and not (thing.plural or is_taken):
             return [Line((*series(modified), PronounBarrier()))], evolve(thing, role=_THE_TOTAL)
         template = "{}, to get {}" if len(modified) > 2 else "{} to get {}"
         return [Line((*say(template, series(modified), mention(thing)), PronounBarrier()))], thing

@@ -22,7 +22,7 @@ class Entity:
     """A discourse entity: something that the rules name. It is called by its `role`, or introduced by its `kind`.
 
     `kinds` is the plural of `kind`. A `local` thing is the variable of a selection; a `proper` one takes no article.
-    The space that a step of a way leads to `is_entered`.
+    The space that a step of a way leads to `is_entered`, and a result of the dice `is_rolled`.
     """
 
     key: str
@@ -36,6 +36,7 @@ class Entity:
     is_entered: bool = False
     pronoun: str = "it"
     is_site: bool = False
+    is_rolled: bool = False
 
 
 Form = Literal["the", "a", "bare", "plural", "silent", "resumed"]

@@ -132,6 +132,7 @@ class _Editor:
     names: dict[Entity, str] = Factory(dict)
     openings: dict[Entity, Draft] = Factory(dict)
     named: set[Entity] = Factory(set)
+    shadowed: set[Entity] = Factory(set)  # those whose kind was later used as the name of another
     subject: Entity | None = None
     rivals: set[Entity] = Factory(set)  # the pieces named since the `subject`
     met: set[Entity] = Factory(set)
@@ -161,9 +162,9 @@ class _Editor:
         )
 
     def never_named(self) -> frozenset[Entity]:
-        """The variables of selections that were given a name, and then only ever had a pronoun."""
+        """The variables of selections that were given a name, and turned out to need none."""
         labelled = (thing for thing, name in self.names.items() if thing.local and thing.kind not in (None, name))
-        return frozenset(thing for thing in labelled if thing not in self.named)
+        return frozenset(thing for thing in labelled if thing not in self.named | self.shadowed)
 
     def blocks(self, lines: Sequence[Line]) -> tuple[Block, ...]:
         blocks: list[Block] = []
@@ -254,7 +255,8 @@ class _Editor:
         return is_subject and isinstance(last, Referent) and last.thing.pronoun != "it" and last.form != "the"
 
     def _resume(self, referent: Referent, before: str, after: Sequence[Token]) -> None:
-        """The last subject is "it" again, if the one piece named since is about to be named: "it sees the target"."""
+        """The last subject is "it" again, if the one piece named since is about to be named: "it sees the target".
+        That does not go for the variable of a selection, which "it" would be taken for."""
         thing = referent.thing
         if thing not in self.pieces or thing.pronoun != "it":
             return
@@ -263,7 +265,8 @@ class _Editor:
             return
         own = takewhile(lambda each: not (isinstance(each, str) and _CLAUSE_END.search(each)), after)
         named = {each.thing for each in own if isinstance(each, Referent) and each.form == "the"}
-        if thing == self.subject and len(self.rivals) == 1 and self.rivals <= named and not referent.possessive:
+        is_settled = len(self.rivals) == 1 and self.rivals <= named and not any(each.local for each in self.rivals)
+        if thing == self.subject and is_settled and not referent.possessive:
             self.topic = thing
         self.subject, self.rivals = None if referent.possessive else thing, set()
 
@@ -294,13 +297,14 @@ class _Editor:
         is_nearest = self.latest == thing and thing.pronoun == "it" and (thing.local or self.pieces == {thing})
         is_nearest = is_nearest and self.possessor in (None, thing)
         is_topic = is_topic or (referent.possessive and (is_nearest or self.owner == thing))
+        is_site_in_hand = thing.is_site and self.latest == thing and self.present == [thing]
         self.latest = thing if thing.is_piece or thing.is_site or thing.local else self.latest
         self.owner = None if thing in self.pieces and thing != self.owner else self.owner
         if thing in self.pieces and thing.pronoun == "it" and not is_topic and (is_subject or not differs_in_number):
             self.topic = thing if is_subject and referent.form != "plural" else None
         elif thing.is_site and thing not in self.pieces and is_subject:
             self.topic = self.subject = None
-        is_topic = is_topic or (thing.is_site and is_subject and self.present == [thing] and not referent.possessive)
+        is_topic = is_topic or (is_site_in_hand and is_subject and not referent.possessive)
         if referent.form == "the" and is_topic:
             if referent.possessive:
                 self.possessor = self.possessor if thing.plural else thing
@@ -324,13 +328,13 @@ class _Editor:
             text = thing.kind if thing.kind and (is_plain or not thing.local) else name
         else:
             name = self._shortened(thing, name) if thing in self.met else name
-            is_pointed = (
-                thing.local or name == "side" or before.endswith((f"{name} of ", f"{name}es of ", f"{name}s of "))
-            )
-            text = f"that {name}" if is_pointed and not (thing.is_piece and not thing.local) else f"the {name}"
+            is_echo = before.endswith((f"{name} of ", f"{name}es of ", f"{name}s of "))  # "2 hexes of that hex"
+            is_pointed = thing.local or (not thing.is_piece and (name == "side" or is_echo))
+            text = f"that {name}" if is_pointed else f"the {name}"
             if name.startswith("number of ") and thing not in self.met and self.tokens.count("a number of") == 1:
                 text = "that number"
             self.named.add(thing)
+            self.shadowed |= {each for each in self.met if each != thing and each.kind == name}
         self.met |= {thing} if text != "that number" else set()
         return text + ("" if not referent.possessive else "'" if thing.plural and text.endswith("s") else "'s")
 

@@ -16,11 +16,11 @@ from ruledsl.model.examples import Property
 from ruledsl.model.footprint import Footprints
 from ruledsl.model.ruleset import Event, Rule, Track
 from ruledsl.model.walk import find
-from ruledsl.prose import bans, conditions, events, secrets, steps, values, wording, words
+from ruledsl.prose import attributes, bans, conditions, events, secrets, steps, values, wording, words
 from ruledsl.prose.clauses import Clause, Condition, chained, inline, members, relativised, stated
 from ruledsl.prose.draft import Cite, Draft, Line, Noun, PronounBarrier, length, prefixed, say, series
 from ruledsl.prose.qualifiers import with_qualified_ends
-from ruledsl.prose.scope import Scope, introduced
+from ruledsl.prose.scope import Scope, introduced, variables
 from ruledsl.prose.text import ORDINAL, Emphasis, Numeral, whole
 
 _MAX_TRIGGER_WORDS = 20
@@ -63,7 +63,8 @@ def _as_table(scope: Scope, similar: list[cs.Clause]) -> list[Line]:
         for line, found in reactions
     ]
     rows = [(test, body) for test, body in pairs if test and body]
-    lead = say("when {}, apply every row that fits{}", when.words, instead(scope, similar[0]))
+    link = "after" if any(_reads_the_outcome(scope, line) for line in similar) else "when"
+    lead = say("{} {}, apply every row that fits{}", link, when.words, instead(scope, similar[0]))
     return [Line(lead, rows=((("if",), ("then",)), *rows))] if len(rows) == len(pairs) else []
 
 
@@ -95,14 +96,7 @@ def _line(scope: Scope, node: Rule, line: cs.Clause) -> list[Line]:
         case cs.Allow():
             return bans.allow(scope, line)
         case cs.Stop():
-            inner, when = trigger(scope, [line])
-            is_mover = when.subject.referent is not None and bool(when.verb)
-            main = (
-                say("{} that {} must stop there", when.subject, when.predicate())
-                if is_mover
-                else say("when {}, the route must end there", when.words)
-            )
-            return [bans.conditional(inner, main, line.case.condition)]
+            return [_stop(scope, line)]
         case cs.Must():
             return bans.must(scope, line)
         case cs.Hide():
@@ -117,6 +111,22 @@ def _line(scope: Scope, node: Rule, line: cs.Clause) -> list[Line]:
         case cs.Advance():
             raise AssertionError("only a track advances")
     assert_never(outcome)
+
+
+def _stop(scope: Scope, line: cs.Clause) -> Line:
+    inner, when = trigger(scope, [line])
+    piece = when.subject.referent
+    if piece and when.verb and _moves(scope.ruleset.events[line.subjects[0]], piece.thing.key):
+        main = say("{} that {} must stop there", when.subject, when.predicate())
+    else:
+        main = say("when {}, the route{} must end there", when.words, PronounBarrier())
+    return bans.conditional(inner, main, line.case.condition)
+
+
+def _moves(way: Event, name: str) -> bool:
+    """Whether the argument of that name goes along the route, and does not merely look or signal along it."""
+    placed = [each.subject for each in find(way.body, st.Change) if attributes.is_place(each.attribute)]
+    return name in variables(placed) or bool(not way.notes.says and events.way_verb(way))
 
 
 def _is_beaten(scope: Scope, line: cs.Clause) -> bool:
@@ -138,8 +148,8 @@ def _cancel(scope: Scope, node: Rule, line: cs.Clause) -> Line:
 def trigger(scope: Scope, lines: Sequence[cs.Clause], *also: object) -> tuple[Scope, Clause]:
     """What the lines react to, naming only the arguments that they use, or that are used in `also`."""
     subjects, nodes = [scope.ruleset.events[name] for name in lines[0].subjects], [*(e.case for e in lines), *also]
-    scope = bans.shared_scope(steps.with_roll_count(scope, nodes), subjects)
-    used = steps.variables(nodes)
+    scope = bans.shared_scope(scope.with_steps(nodes), subjects)
+    used = variables(nodes)
     first, *others = found = [events.generic_clause(scope, event, _kept_arguments(event, used)) for event in subjects]
     return scope, Clause(Noun(chained(found, "or"))) if others else first
 
@@ -155,7 +165,8 @@ def reaction_to(scope: Scope, when: Draft, line: cs.Clause) -> list[Line]:
     inner = scope.assuming(test)
     condition = scope.test(test) if test else None
     subjects = [scope.ruleset.events[name] for name in line.subjects]
-    moment, is_after = None if subjects[1:] else events.moment(scope, subjects[0]), _reads_the_outcome(scope, line)
+    moment = None if subjects[1:] else events.moment(scope, subjects[0])
+    is_after = _reads_the_outcome(scope, line)
     if condition and not (subjects[1:] or is_after):
         when, condition = with_qualified_ends(when, condition)
     lead = moment or say("after {}" if is_after else "when {}", when)
@@ -177,11 +188,13 @@ def reaction_to(scope: Scope, when: Draft, line: cs.Clause) -> list[Line]:
 
 
 def _reads_the_outcome(scope: Scope, line: cs.Clause) -> bool:
-    """Whether its condition is about something that the event's own steps have just changed."""
-    footprints = Footprints.within(scope.ruleset)
-    read = footprints.of(line.case.condition).reads
-    bodies = [scope.ruleset.events[name].body for name in line.subjects]
-    return bool(read) and any(each.attribute.name in read for each in find(bodies, st.Change))
+    """Whether its condition is about something that the event has just changed, by its steps or by what it costs."""
+    footprints, subjects = Footprints.within(scope.ruleset), [scope.ruleset.events[name] for name in line.subjects]
+    if not (read := footprints.of(line.case.condition).reads):
+        return False
+    written = {name for name, _ in footprints.of([each.body for each in subjects]).writes}
+    paid = {cost.purse.name for each in subjects for cost in each.costs}
+    return not read.isdisjoint(written | paid)
 
 
 def order(scope: Scope, reaction: cs.React) -> list[Line]:
@@ -232,7 +245,7 @@ def _empty_reaction(scope: Scope, line: cs.Clause) -> Draft:
 def track(scope: Scope, node: Track) -> tuple[list[Line], Line]:
     """Its sentences, and the track itself as a table."""
     event = scope.ruleset.events[node.event]
-    scope = steps.with_roll_count(scope, node.steps).bind(node.subject.name, scope.thing(node.subject))
+    scope = scope.with_steps(node.steps).bind(node.subject.name, scope.thing(node.subject))
     piece, capacity = introduced(scope.names[node.subject.name]), node.last - 1
     counter = node.counter.name if capacity != 1 else words.one_of(node.counter.name)
     lines = [Line(say("{} withstands {} {}", piece, whole(capacity) if capacity else "no", counter))]
@@ -254,7 +267,7 @@ def track(scope: Scope, node: Track) -> tuple[list[Line], Line]:
 def claims(scope: Scope, node: Property) -> Iterator[Line]:
     """The claims that hold at the same moments share one opening."""
     drafts: dict[Draft, list[Line]] = {}
-    used = steps.variables([each.condition for each in node.claims])
+    used = variables([each.condition for each in node.claims])
     for (_, condition), run in groupby(node.claims, lambda claim: (claim.span, claim.condition)):
         actions = [scope.ruleset.events[claim.after] for claim in run if claim.after]
         inner = bans.shared_scope(scope, actions)

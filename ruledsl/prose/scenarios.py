@@ -74,23 +74,25 @@ def _setting(scope: Scope, scenario: Scenario) -> Iterator[Phrase]:
         yield voice.stock("scenario sides", "This scenario is for {sides} only.", sides=sides)
 
 
-def _always_wins(body: st.Body) -> bool:
-    chosen = (each for each in body if isinstance(each, st.If))
-    is_won = any(
-        isinstance(each, st.Win) and not isinstance(getattr(each.winner, "type", None), ty.Maybe) for each in body
-    )
-    return is_won or any(_always_wins(each.then) and _always_wins(each.otherwise) for each in chosen)
+def _always_decides(body: st.Body) -> bool:
+    """Whether every path through it names a winner, or a draw."""
+    wins = (each for each in body if isinstance(each, st.Win))
+    tests = (each for each in body if isinstance(each, st.If))
+    is_decided = any(not (each.winner and isinstance(each.winner.type, ty.Maybe)) for each in wins)
+    return is_decided or any(_always_decides(each.then) and _always_decides(each.otherwise) for each in tests)
+
+
+def _is_decided_at_the_end(scope: Scope, scenario: Scenario) -> bool:
+    ending = scope.ruleset.events.get(GAME_ENDS)
+    cases = (each for each in (ending.reactions if ending else ()) if not each.beaten_by)
+    sure = (each.outcome for each in cases if each.condition in (None, in_scenario(scenario.title)))
+    return any(isinstance(each, React) and _always_decides(each.body) for each in sure)
 
 
 def _length(scope: Scope, scenario: Scenario) -> Iterator[Phrase]:
     """It speaks of a draw only if the rules may leave the game undecided."""
-    voice, ending = scope.voice, scope.ruleset.events.get(GAME_ENDS)
-    sure = (
-        e
-        for e in (ending.reactions if ending else ())
-        if e.condition in (None, in_scenario(scenario.title)) and not e.beaten_by
-    )
-    if scenario.length and any(isinstance(each.outcome, React) and _always_wins(each.outcome.body) for each in sure):
+    voice = scope.voice
+    if scenario.length and _is_decided_at_the_end(scope, scenario):
         yield voice.stock(
             "scenario turns",
             "The game lasts {turns, plural, one {# turn} other {# turns}}.",

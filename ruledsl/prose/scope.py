@@ -14,7 +14,7 @@ from ruledsl.model import statements as st
 from ruledsl.model import types as ty
 from ruledsl.model.ruleset import Entry, Event, Parameter, Ruleset, Value
 from ruledsl.model.text import Notes, Text
-from ruledsl.model.walk import find
+from ruledsl.model.walk import find, walk
 from ruledsl.prose import periods, words
 from ruledsl.prose.clauses import Condition
 from ruledsl.prose.draft import Cite, Draft, Entity, Form, Noun, Referent, say, series
@@ -98,17 +98,20 @@ class Shared:
 @frozen
 class Scope:
     """`present` has the optional expressions known to be present. `focus` is the variable that a selection describes,
-    which its conditions should have as their subject. `rolls` counts the passage's rolls, and `narrowed` has the
-    arguments restricted to one kind. Steps are `simultaneous` if none sees another's changes. Arithmetic `is_enclosed`
-    if it is inside a phrase for a number, such as a count, which more arithmetic could follow. `actor` is the
-    argument whose friends and enemies are meant, and from which a distance is measured if it `is_from_actor`. A
-    definition that `is_about_arguments` is of the very `arguments` that the passage has named."""
+    which its conditions should have as their subject. `rolls` counts the passage's rolls, `results` has the
+    names that its steps give, and `narrowed` has the arguments restricted to one kind.
+
+    Steps are `simultaneous` if none sees another's changes. Arithmetic `is_enclosed` if it is inside a phrase for a
+    number, such as a count, which more arithmetic could follow. `actor` is the argument whose friends and enemies are
+    meant, and from which a distance is measured if it `is_from_actor`.
+    A definition that `is_about_arguments` is of the very `arguments` that the passage has named."""
 
     shared: Shared
     names: Mapping[str, Noun] = field(factory=dict)
     present: tuple[ex.Expression, ...] = ()
     focus: ex.Variable | None = None
     rolls: int = 0
+    results: frozenset[str] = frozenset()
     narrowed: Mapping[str, ty.Type] = field(factory=dict)
     simultaneous: bool = False
     is_enclosed: bool = False
@@ -142,6 +145,18 @@ class Scope:
     def previous(self) -> Noun:
         """The space that a step of a way leaves."""
         return Noun((f"the previous {self.space}",))
+
+    @property
+    def has_third_piece(self) -> bool:
+        """Whether so many pieces have names that one cannot be left unsaid as "the other"."""
+        named = {noun.referent.thing for noun in self.names.values() if noun.referent}
+        return sum(each.is_piece for each in named) > 2
+
+    def with_steps(self, root: object) -> Scope:
+        """With what `root` rolls and names, which decides whether "the roll" and "the total" are unambiguous."""
+        named = find(root, st.Let)
+        results = frozenset(each.variable.name for each in named)
+        return evolve(self, rolls=sum(each.rolled for each in named), results=results)
 
     def noun(self, expression: ex.Expression) -> Noun:
         return self.shared.noun(self, expression)
@@ -289,3 +304,7 @@ def unwrapped(expression: ex.Expression) -> ex.Expression:
     ):
         expression = expression.subject
     return expression
+
+
+def variables(roots: Sequence[object]) -> set[str]:
+    return {node.name for node in walk(list(roots)) if isinstance(node, ex.Variable)}

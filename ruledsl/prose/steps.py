@@ -2,22 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from itertools import groupby
 from typing import assert_never
 
 from attrs import evolve
 
-from ruledsl.english import listed, with_article
+from ruledsl.english import listed
 from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
 from ruledsl.model.constants import number_of
-from ruledsl.model.walk import find, walk
-from ruledsl.prose import amounts, attributes, branches, changes, dice, events, nouns, periods, selections, sums, words
+from ruledsl.model.walk import find
+from ruledsl.prose import attributes, branches, changes, dice, selections, single_steps
 from ruledsl.prose.clauses import Clause, Condition, chained, clause, inline, stated
 from ruledsl.prose.draft import (
-    Cite,
     Draft,
     Line,
     Noun,
@@ -30,10 +28,9 @@ from ruledsl.prose.draft import (
     say,
     series,
 )
-from ruledsl.prose.scope import Scope, mention, unwrapped
+from ruledsl.prose.scope import Scope, unwrapped
+from ruledsl.prose.single_steps import is_simple
 from ruledsl.prose.text import Emphasis
-
-_Simple = st.Change | st.Raise | st.Remove | st.Win | st.Create | st.Follow | st.Halt | st.Tally | st.End | st.Shuffle
 
 MAX_INLINE_STEPS = 3  # with more, a body is a numbered list
 _MAX_INLINE_WORDS = 36
@@ -51,7 +48,7 @@ def sentences(scope: Scope, body: st.Body) -> list[Line]:
 def procedure(scope: Scope, body: st.Body) -> list[Line]:
     """The body, to follow the sentence that says when it happens."""
     steps = numbered(scope, body)
-    if len(steps) > MAX_INLINE_STEPS and not all(map(_is_simple, body)):
+    if len(steps) > MAX_INLINE_STEPS and not all(map(is_simple, body)):
         return [Line(("go through these steps",), tuple(steps), ordered=True)]
     return sentences(scope, body)
 
@@ -61,55 +58,20 @@ def numbered(scope: Scope, body: st.Body, *, runs_on: bool = False) -> list[tupl
     steps: list[tuple[Line, ...]] = []
     leads: dict[int, str] = {}  # of the steps that follow a list or a test, to show that they are not in it
     earlier: st.Body = ()
-    for is_simple, run in groupby(branches.as_chains(body), _is_simple):
+    for are_simple, run in groupby(branches.as_chains(body), is_simple):
         statements = tuple(run)
-        draft = inline_body(scope, statements) if is_simple else None
+        draft = inline_body(scope, statements) if are_simple else None
         for statement in statements[:1] if draft else statements:
-            if runs_on and seems_governed(earlier, statement):
+            if runs_on and branches.seems_governed(earlier, statement):
                 leads.setdefault(len(steps), ANY_CASE)
             lines, scope = ([Line(draft)], scope) if draft else _statement(scope, statement)
-            if lines[0].items and _is_result_of(earlier, statement) and steps[-1][0].opening[0] == "look up ":
+            if lines[0].items and branches.is_result_of(earlier, statement) and steps[-1][0].opening[0] == "look up ":
                 lines = [evolve(lines[0], opening=say("{}, and apply it", steps.pop()[0].words))]
             steps.append(tuple(lines))
             earlier += (statement,)
-            if lines[-1].items and (depth := _open_lists((statement,))):
+            if lines[-1].items and (depth := branches.open_lists((statement,))):
                 leads[len(steps)] = "after that, " if depth == 1 else "after all that, "
     return [(prefixed((leads[at],), e[0]), *e[1:]) if at in leads else e for at, e in enumerate(steps)]
-
-
-def seems_governed(earlier: st.Body, step: st.Statement) -> bool:
-    """Whether a reader would take `step` to hang on the test that `earlier` ends with."""
-    if not (earlier and isinstance(last := earlier[-1], st.If)):
-        return False
-    if not isinstance(step, st.If):
-        return True
-    results = {each.variable.name for each in earlier if isinstance(each, st.Let)}
-    return not results.isdisjoint(variables([last.condition])) and results.isdisjoint(variables([step.condition]))
-
-
-def _is_result_of(earlier: st.Body, step: st.Statement) -> bool:
-    """Whether `step` lists what each value of the result just found does."""
-    if not (earlier and isinstance(found := earlier[-1], st.Let) and isinstance(step, st.If)):
-        return False
-    return branches.outcomes(step) is not None and found.variable.name in variables([step.condition])
-
-
-def _open_lists(body: st.Body) -> int:
-    """How many lists that do not say how long they are end where `body` does."""
-    match last := body[-1] if body else None:
-        case st.If():
-            return _open_lists(last.otherwise or last.then)
-        case st.ForEach() | st.Pick():
-            return _open_lists(last.body)
-        case st.Repeat() | st.Simultaneously():
-            return 1 + _open_lists(last.body)
-        case st.Choose():
-            return 1 + _open_lists(last.options[-1].body)
-    return 0
-
-
-def _is_simple(node: st.Statement) -> bool:
-    return isinstance(node, _Simple) and not st.named_by(node)
 
 
 def inline_body(scope: Scope, body: st.Body) -> Draft | None:
@@ -123,7 +85,7 @@ def inline_body(scope: Scope, body: st.Body) -> Draft | None:
         return each and say("{}, all simultaneously", each)
     if test := _roll_and_test(scope, body):
         return test
-    if len(body) > 3 or not all(map(_is_simple, body)):
+    if len(body) > 3 or not all(map(is_simple, body)):
         return None
     temporary = [
         each for each in body if isinstance(each, st.Change) and each.duration == getattr(body[0], "duration", 0)
@@ -131,12 +93,14 @@ def inline_body(scope: Scope, body: st.Body) -> Draft | None:
     if body[1:] and len(temporary) == len(body) and temporary[0].duration:
         draft = inline_body(scope, tuple(evolve(each, duration=None) for each in temporary))
         return draft and say("{}, {}", changes.duration(scope, temporary[0].duration), draft)
-    clauses = [_simple_clause(scope, each) for each in body]
+    clauses = [single_steps.as_clause(scope, each) for each in body]
     if any(isinstance(step, st.Tally) and each.open for step, each in zip(body[:-1], clauses, strict=False)):
         return None
-    if states := changes.new_states(clauses):
+    is_in_order = len(body) > 1 and not scope.simultaneous and single_steps.is_order_dependent(body)
+    changed = {each.attribute.name for each in body if isinstance(each, st.Change)}
+    if len(changed) == len(body) and not is_in_order and (states := changes.new_states(clauses)):
         return states.words
-    if len(body) > 1 and not scope.simultaneous and _is_order_dependent(body):
+    if is_in_order:
         draft = say("{}, and then {}", joined([each.words for each in clauses[:-1]], ", then "), clauses[-1].words)
     elif any(each.inner for each in clauses) and len(body) > 1:
         draft = series([each.words for each in clauses], comma=True)
@@ -149,13 +113,15 @@ def _roll_and_test(scope: Scope, body: st.Body, each: Draft = ()) -> Draft | Non
     """`roll a d6: on 4+, it sinks`. The roll may be made for `each` of several things."""
     match body:
         case st.Let(rolled=True) as roll, st.If() as test if scope.rolls == 1:
-            (line, *others), after = _let(scope, roll)
+            (line, *others), after = single_steps.let(scope, roll)
             lead, then = dice.on_a_roll(after, test.condition), inline_body(after, test.then)
             if not (lead and then) or others or line.items or (each and length(line.opening) > _MAX_ROLL_WORDS):
                 return None
             draft = say("{}{}: {}, {}", line.opening, each, lead, then)
+            if not test.otherwise:
+                return draft
             otherwise = inline_body(after, test.otherwise)
-            return otherwise and say("{}; on any other roll, {}", draft, otherwise) if test.otherwise else draft
+            return otherwise and say("{}; on any other roll, {}", draft, otherwise)
     return None
 
 
@@ -165,28 +131,14 @@ def either_way(scope: Scope, body: st.Body) -> Draft | None:
         return None
     test, other = inline(_tested(scope, node)), scope.assuming(ex.negation(node.condition))
     first, second = inline_body(scope.assuming(node.condition), node.then), inline_body(other, node.otherwise)
-    match node.then[0], node.otherwise[0]:
-        case st.Change(value=ex.Constant(value=True)) as on, _ if node.otherwise == (
-            evolve(on, value=ex.Constant(ty.YES_NO, False)),
-        ):
+    match node.then[0]:
+        case st.Change(value=ex.Constant(value=True), duration=None) as on:
             state = attributes.flag(scope, changes.subject(scope, on.subject), on.attribute)
-            if state.verb == "is" and state.subject.referent and not on.duration and test:
+            is_switch = node.otherwise == (evolve(on, value=ex.Constant(ty.YES_NO, False)),)
+            if is_switch and state.verb == "is" and state.subject.referent and test:
                 return say("{} becomes {} if {}, and otherwise ceases to be", state.lead, state.rest, test)
     draft = say("{} if {}, and otherwise {}", first, test, second) if test and first and second else None
     return draft if draft and length(draft) <= _MAX_INLINE_WORDS else None
-
-
-def _is_order_dependent(body: st.Body) -> bool:
-    """Whether a step reads what an earlier one changes, so that a plain "and" would hide the order."""
-    changed: set[str] = set()
-    for step in body:
-        if isinstance(step, st.Follow | st.Shuffle | st.Tally):  # what these change is no attribute
-            return True
-        if changed and any(each.attribute.name in changed for each in find(step, ex.Read)):
-            return True
-        if isinstance(step, st.Change):
-            changed.add(step.attribute.name)
-    return False
 
 
 def with_lead(
@@ -198,14 +150,17 @@ def with_lead(
     is_branch: bool = False,
     link: str = ", ",
     is_nested: bool = False,
+    has_otherwise: bool = False,
 ) -> Line:
     """`lead` followed by the body that it governs. `ending` goes after an inline body, or else after the lead.
 
     A branch is never run together with a nested "if", since it would be unclear which an "otherwise" belongs to.
+    Nor is one that `has_otherwise` run together with a roll that says nothing of failure.
     A list that `is_nested` among other steps says how long it is, so that not only the layout shows where it ends.
     """
-    if draft := inline_body(scope, body):
-        if ending and isinstance(body[0] if body else None, st.Let):
+    is_dangling = has_otherwise and branches.ends_in_open_test(body)
+    if not is_dangling and (draft := inline_body(scope, body)):
+        if ending and body and isinstance(body[0], st.Let):
             return Line(say("{}{}{} {}", lead, link, ending.strip(), draft))
         return Line(say("{}{}{}{}", lead, link, draft, ending if body else ""))
     if not (is_branch or ending) and (draft := either_way(scope, body)):
@@ -225,87 +180,30 @@ def _all(count: int) -> str:
     return _COUNTS[count - 2] if _COUNTS[count - 2 :] else f"all {count}"
 
 
-def _simple_clause(scope: Scope, node: st.Statement) -> Clause:
-    if isinstance(node, st.Change):
-        return changes.change(scope, node)
-    if isinstance(node, st.Raise):
-        return events.raise_clause(scope, scope.ruleset.events[node.event], node.arguments)
-    if isinstance(node, st.Remove):
-        return clause(changes.subject(scope, node.subject), "is", "removed from play")
-    if isinstance(node, st.Follow):
-        return clause(scope.noun(node.route), "is", "followed step by step{}", Cite((node.way,)))
-    if isinstance(node, st.Halt):
-        return clause(Noun(("the route",)), "is", "followed no further")
-    if isinstance(node, st.Tally):
-        return changes.tally(scope, node)
-    if isinstance(node, st.End):
-        return clause(Noun(("this",)), "ends", "the {}", periods.noun(scope.ruleset.clock, node.period))
-    if isinstance(node, st.Shuffle):
-        return clause(scope.noun(node.pile), "is", "shuffled")
-    if isinstance(node, st.Win):
-        if node.winner:
-            return clause(scope.noun(node.winner), "wins")
-        return clause(Noun(("the game",)), "ends", "in a draw")
-    assert isinstance(node, st.Create)
-    return _created(scope, node, Noun((_new(node.kind),)))
-
-
-def _new(kind: str) -> str:
-    return kind if words.is_mass(kind) else with_article(f"new {kind}")
-
-
-def _created(scope: Scope, node: st.Create, piece: Noun) -> Clause:
-    places = [value for attribute, value in node.settings if attributes.is_place(attribute)][:1]
-    owners = [value for attribute, value in node.settings if attributes.is_allegiance(attribute)][:1]
-    where = [say(" {} {}", "in" if value.type == ty.Space() else "at", scope.noun(value)) for value in places]
-    others = [
-        say("{} as {} {}", scope.noun(value), "their" if piece.plural else "its", attribute.name)
-        for attribute, value in node.settings
-        if not any(value is each for each in (*places, *owners))
-    ]
-    where += [say(" for {}", scope.noun(each)) for each in owners]
-    rest = say(
-        "into play{}{}", tuple(t for each in where for t in each), say(", with {}", series(others)) if others else ()
-    )
-    return Clause(piece, "comes", rest, open=bool(others))
-
-
 def _statement(scope: Scope, node: st.Statement) -> tuple[list[Line], Scope]:
     """Its sentences, and the scope for what follows it."""
     match node:
         case st.Create(variable=ex.Variable() as variable):
-            thing = evolve(scope.thing(variable), kind=None)
-            named = () if variable.name == node.kind else say(", {},", Referent(thing))
-            return [Line(_created(scope, node, Noun((_new(node.kind), *named, PronounBarrier()))).words)], scope.bind(
-                variable.name, thing
-            )
+            return single_steps.create_named(scope, node, variable)
         case st.Raise(result=ex.Variable() as variable):
-            return _raise_for_result(scope, node, variable)
+            return single_steps.raise_for_result(scope, node, variable)
         case st.Offer():
-            return [_offer(scope, node)], scope
+            return [single_steps.offer(scope, node)], scope
         case st.Change() | st.Raise() | st.Remove() | st.Win() | st.Create() | st.Follow() | st.Halt():
-            return [Line(_simple_clause(scope, node).words)], scope
+            return [Line(single_steps.as_clause(scope, node).words)], scope
         case st.Tally() | st.End() | st.Shuffle():
-            return [Line(_simple_clause(scope, node).words)], scope
+            return [Line(single_steps.as_clause(scope, node).words)], scope
         case st.Let():
-            return _let(scope, node)
+            return single_steps.let(scope, node)
         case st.If():
             return _if(scope, node), scope
         case st.ForEach():
-            found = _for_each_clause(scope, node)
-            lead = say("for {}{}", selections.each(scope, node.query), _reserve_name(scope, node.query))
-            inner = selections.entered(scope, node.query).assuming(node.query.condition)
-            each = (" ", *lead, Referent(scope.thing(node.query.variable, local=True), "resumed"))
-            if rolled := not found and _roll_and_test(inner, node.body, each):
-                return [Line(rolled)], scope
-            return [
-                Line(found.words) if found else _each(inner, node) or with_lead(inner, lead, node.body, is_nested=True)
-            ], scope
+            return [_for_each(scope, node)], scope
         case st.Repeat():
             return [_repeat(scope, node)], scope
         case st.Simultaneously():
             inner = evolve(scope, simultaneous=True)
-            independent = [(each,) for each in node.body] if all(map(_is_simple, node.body)) else [node.body]
+            independent = [(each,) for each in node.body] if all(map(is_simple, node.body)) else [node.body]
             items = tuple(step for each in independent for step in numbered(inner, each))
             return [Line(("carry out the following simultaneously",), items)], scope
         case st.Choose():
@@ -315,42 +213,26 @@ def _statement(scope: Scope, node: st.Statement) -> tuple[list[Line], Scope]:
     assert_never(node)
 
 
-def _raise_for_result(scope: Scope, node: st.Raise, variable: ex.Variable) -> tuple[list[Line], Scope]:
-    thing, result = evolve(scope.thing(variable), kind=None), scope.ruleset.events[node.event].result
-    if result and (words.is_participle(thing.role) or thing.role == "dealt"):  # `taken` is "the losses taken"
-        thing = evolve(thing, role=f"{result.name} {thing.role}", plural=words.is_plural(result.name))
-    after = scope.bind(variable.name, thing)
-    draft = _simple_clause(scope, node).words
-    if not (result and variable.name == result.name):
-        draft = say("{}, which gives {}{}", draft, after.noun(variable), PronounBarrier())
-    return [Line(draft)], after
-
-
-def _offer(scope: Scope, node: st.Offer) -> Line:
-    action = scope.ruleset.events[node.action]
-    defaults = [
-        each.name for each, given in zip(action.parameters, node.arguments, strict=True) if given == each.default
-    ]
-    chooser, taken = (
-        scope.noun(node.chooser),
-        events.full_clause(scope, action, list(map(scope.noun, node.arguments)), defaults),
-    )
-    see = Cite((action.name,))
-    if taken.verb and taken.subject == chooser:
-        return Line(say("as a reaction, {}{}", taken.modal("may"), see))
-    wish = say("if {}{}", clause(chooser, "wishes").words, PronounBarrier())
-    return Line(say("as a reaction, {}, {}{}", wish, taken.words, see))
+def _for_each(scope: Scope, node: st.ForEach) -> Line:
+    if found := _for_each_clause(scope, node):
+        return Line(found.words)
+    lead = say("for {}{}", selections.each(scope, node.query), _reserve_name(scope, node.query))
+    inner = selections.entered(scope, node.query).assuming(node.query.condition)
+    each = (" ", *lead, Referent(scope.thing(node.query.variable, local=True), "resumed"))
+    if rolled := _roll_and_test(inner, node.body, each):
+        return Line(rolled)
+    return _each(inner, node) or with_lead(inner, lead, node.body, is_nested=True)
 
 
 def _for_each_clause(scope: Scope, node: st.ForEach) -> Clause | None:
     """`each unit within 1″ is damaged`, if the loop is one simple step that mentions its variable once."""
     inner, selected = selections.entered(scope, node.query), selections.select(scope, node.query)
     is_light = selected.light or (length(selected.after) <= _MAX_SUBJECT_WORDS and "such that" not in selected.after)
-    if len(node.body) != 1 or not _is_simple(node.body[0]) or not is_light:
+    if len(node.body) != 1 or not is_simple(node.body[0]) or not is_light:
         return None
     if any(each.function in ("first", "top") for each in find(node.body, ex.Apply)):  # another in each round
         return None
-    draft = _simple_clause(inner, node.body[0]).words
+    draft = single_steps.as_clause(inner, node.body[0]).words
     uses = [at for at, token in enumerate(draft) if isinstance(token, Referent) and token.thing == selected.thing]
     if len(uses) != 1 or draft[uses[0]] != Referent(selected.thing) or (uses[0] and not selected.light):
         return None
@@ -370,55 +252,18 @@ def _each(scope: Scope, node: st.ForEach) -> Line | None:
     return evolve(line, opening=(*each, *line.opening[1:]))
 
 
-def _let(scope: Scope, node: st.Let) -> tuple[list[Line], Scope]:
-    name, value = node.variable.name, unwrapped(node.value)
-    is_named_set = isinstance(value.type, ty.Several)
-    if node.rolled and not is_named_set and value.type != ty.YES_NO and not isinstance(value, ex.Consult):
-        lines, thing = dice.roll(scope, node, is_alone=scope.rolls == 1)
-        return lines, scope.bind(name, thing)
-    thing = evolve(scope.thing(node.variable), kind=None)
-    after = scope.bind(name, thing)
-    if value.type == ty.YES_NO:
-        return [prefixed(say("this counts as {} if ", Emphasis((name,))), stated(scope.test(value)))], after
-    if isinstance(value, ex.Consult) and value.source == "table" and value.name not in scope.shared.columns:
-        table = scope.ruleset.tables[value.name]
-        draft = say("look up {} in {}, {}", mention(thing), nouns.table_name(table), nouns.keys(scope, value))
-        if len(table.axes) == 1 and not any(value.shifts) and table.name.endswith(name):
-            draft = say("look up {}", scope.noun(value))
-        return [Line((*draft, PronounBarrier()))], after
-    if isinstance(value, ex.Consult) and value.name in scope.shared.told_in_place:
-        asked = nouns.named(scope, scope.ruleset.facts[value.name], [sums.operand(scope, e) for e in value.arguments])
-        return [
-            Line(say("the players decide {}: {}{}", asked, amounts.described(scope, value.type), PronounBarrier()))
-        ], after
-    if listed := sums.extreme_of_list(scope, mention(thing), value):
-        return [listed], after
-    noun = scope.noun(value)
-    is_count = thing.plural and not sums.is_compound(value)
-    if is_count and isinstance(first := noun.words[0], str) and first.startswith("the number of "):
-        is_owned = first == "the number of " and any(isinstance(e, Referent) and e.possessive for e in noun.words[1:2])
-        counted = (first.replace("the number of ", "" if is_owned else "the ", 1), *noun.words[1:])
-        return [Line(say("count {} to get {}{}", counted, mention(thing), PronounBarrier()))], after
-    if node.rolled and isinstance(value, ex.Consult):
-        verb = "make" if value.name.endswith("roll") else "roll for"
-        return [Line(say("{} {} to get {}", verb, noun, mention(thing)))], after
-    if isinstance(noun.words[0], str) and f"{noun.words[0]} ".startswith(f"the {name} "):
-        return [Line((*say("find {}", noun), PronounBarrier()))], after
-    if_any = ", if any" if isinstance(node.variable.type, ty.Maybe) and value not in scope.present else ""
-    return [Line(clause(mention(thing), "is", "{}{}", noun, if_any).words)], after
-
-
 def _tested(scope: Scope, node: st.If) -> Condition:
     """`it is already holed`, if it otherwise becomes so."""
     test = scope.test(node.condition)
-    is_plain = isinstance(test, Clause) and bool(test.complement) and branches.is_otherwise_made_so(node)
-    return evolve(test, rest=("already ", *test.rest)) if is_plain and isinstance(test, Clause) else test
+    if isinstance(test, Clause) and test.complement and branches.is_otherwise_made_so(node):
+        return evolve(test, rest=("already ", *test.rest))
+    return test
 
 
 def _with_proviso(scope: Scope, body: st.Body) -> Draft | None:
     """`it sinks and then, if it is a flagship, its side loses`"""
     match body:
-        case first, st.If(otherwise=()) as last if _is_simple(first) and all(map(_is_simple, last.then)):
+        case first, st.If(otherwise=()) as last if is_simple(first) and all(map(is_simple, last.then)):
             before, test = inline_body(scope, (first,)), inline(scope.test(last.condition))
             then = inline_body(scope.assuming(last.condition), last.then)
             draft = say("{} and then, if {}, {}", before, test, then) if before and test and then else None
@@ -426,30 +271,31 @@ def _with_proviso(scope: Scope, body: st.Body) -> Draft | None:
     return None
 
 
-def _if(scope: Scope, node: st.If) -> list[Line]:
+def _if(scope: Scope, node: st.If, *, may_part: bool = True) -> list[Line]:
+    """Tests that exclude each other need no "otherwise", if they `may_part`: no other test has to fail first."""
     if outcomes := _by_result(scope, node):
         return [outcomes]
     if rows := _if_chain_rows(scope, node):
         return [Line(("apply the first row that fits",), rows=((("if",), ("then",)), *rows))]
-    condition, inner = _tested(scope, node), scope.assuming(node.condition)
-    is_apart = branches.are_apart(node)
-    if lead := dice.on_a_roll(scope, node.condition) or ((draft := inline(condition)) and say("if {}", draft)):
-        brief = _with_proviso(inner, node.then) if is_apart else None
-        lines = [
-            Line(say("{}, {}", lead, brief))
-            if brief
-            else with_lead(inner, lead, node.then, is_branch=True, is_nested=True)
-        ]
-    else:
-        lines = [
-            prefixed(("check whether ",), stated(condition)),
-            with_lead(inner, ("if so",), node.then, is_branch=True, is_nested=True),
-        ]
+    is_apart = branches.are_apart(node) and (may_part or not node.otherwise)
+    lines = _first_branch(scope, node, is_apart=is_apart)
     scope = scope.assuming(ex.negation(node.condition))
     if len(node.otherwise) == 1 and isinstance(node.otherwise[0], st.If):
-        first, *rest = _if(scope, node.otherwise[0])
+        first, *rest = _if(scope, node.otherwise[0], may_part=is_apart)
         return [*lines, first if is_apart else prefixed(("otherwise, ",), first), *rest]
     return [*lines, with_lead(scope, ("otherwise",), node.otherwise, is_nested=True)] if node.otherwise else lines
+
+
+def _first_branch(scope: Scope, node: st.If, *, is_apart: bool) -> list[Line]:
+    condition, inner = _tested(scope, node), scope.assuming(node.condition)
+    draft = inline(condition)
+    lead = dice.on_a_roll(scope, node.condition) or (say("if {}", draft) if draft else None)
+    if lead and is_apart and (brief := _with_proviso(inner, node.then)):
+        return [Line(say("{}, {}", lead, brief))]
+    opening = [] if lead else [prefixed(("check whether ",), stated(condition))]
+    is_continued = bool(node.otherwise) and not is_apart
+    branch = with_lead(inner, lead or ("if so",), node.then, is_branch=True, is_nested=True, has_otherwise=is_continued)
+    return [*opening, branch]
 
 
 def _by_result(scope: Scope, node: st.If) -> Line | None:
@@ -480,7 +326,8 @@ def _repeat(scope: Scope, node: st.Repeat) -> Line:
     times = ("once",) if node.times == ex.Constant(node.times.type, 1) else times
     only = node.body[0] if len(node.body) == 1 and not node.until else None
     if isinstance(only, st.Create) and (number_of(node.times) or 0) > 1 and not find(only, ex.Roll):
-        return Line(_created(scope, only, Noun(say("{} new {}", count, scope.plural(only.kind)), plural=True)).words)
+        several = Noun(say("{} new {}", count, scope.plural(only.kind)), plural=True)
+        return Line(single_steps.created(scope, only, several).words)
     if only and (draft := inline_body(scope, node.body)):
         return Line(say("{}, {}", draft, times))
     steps = numbered(scope, node.body) or [(Line(_NOTHING),)]
@@ -534,12 +381,3 @@ def _reserve_name(scope: Scope, query: ex.Query) -> Referent:
 def _then(scope: Scope, body: st.Body) -> Line:
     draft = inline_body(scope, body)
     return Line(say("then {}", draft)) if draft else with_lead(scope, ("then",), body)
-
-
-def with_roll_count(scope: Scope, root: object) -> Scope:
-    """The scope with the number of rolls in `root`, which decides whether "the roll" is unambiguous."""
-    return evolve(scope, rolls=sum(each.rolled for each in find(root, st.Let)))
-
-
-def variables(roots: Sequence[object]) -> set[str]:
-    return {node.name for node in walk(list(roots)) if isinstance(node, ex.Variable)}

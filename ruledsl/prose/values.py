@@ -15,6 +15,7 @@ from ruledsl.model.ruleset import Fact, Table, Value
 from ruledsl.prose import amounts, bans, conditions, nouns, profiles, sums, words
 from ruledsl.prose.clauses import Clause, clause, denial, inline, stated
 from ruledsl.prose.draft import Cite, Draft, Line, Noun, Referent, prefixed, say, series
+from ruledsl.prose.printed import passage_number
 from ruledsl.prose.scope import Scope, introduced, unwrapped
 from ruledsl.prose.text import Numeral
 
@@ -35,6 +36,12 @@ def _proposition(scope: Scope, declared: Value | Fact) -> Clause:
     return conditions.proposition(scope, declared, _generic_arguments(scope, declared))
 
 
+def _has_modifiers_by_it(scope: Scope, declared: Value) -> bool:
+    """Whether all of them are in its own passage."""
+    homes = {scope.numbers.get(name, "") for name in (declared.name, *(each.rule for each in declared.cases))}
+    return len({*map(passage_number, homes)}) == 1
+
+
 def value(scope: Scope, declared: Value, modifiers: Sequence[Line] | None = None) -> list[Line]:
     """`modifiers` follow its formula, if the passage gives them."""
     scope, default = scope if scope.is_about_arguments else scope.with_parameters(declared.parameters), declared.default
@@ -51,7 +58,7 @@ def value(scope: Scope, declared: Value, modifiers: Sequence[Line] | None = None
     if lead and modifiers is not None:
         start = clause(_noun(scope, declared), "is", "normally {}", scope.noun(default))
         operators = {each.outcome.operator for each in declared.cases if isinstance(each.outcome, cs.Adjust)}
-        if number_of(default) == 0 and operators <= {"+=", "-="}:
+        if number_of(default) == 0 and operators <= {"+=", "-="} and _has_modifiers_by_it(scope, declared):
             start = Clause(Noun(say("add up these modifiers to find {}", _noun(scope, declared))))
         lines = [listed or Line(start.words), *modifiers]
     type = ty.present(declared.type)

@@ -20,6 +20,7 @@ from ruledsl.prose.scope import Scope
 from ruledsl.prose.templates import emphasised
 from ruledsl.prose.text import Numeral, Phrase
 
+_COUNTED = re.compile(r" ((?:[a-z]+ )?[a-z]+s)\b(?= (?:from|on|in|to|at)\b|$)")
 _ADJUNCT = re.compile(r",? (at|to|with|by|from|using|for|towards?|as|against|on|in)( the)? $")
 
 Slots = Mapping[str, Noun]
@@ -55,12 +56,9 @@ def _agreeing(text: Text, nouns: Slots) -> Text:
     """`{count} hull hits` suits a number other than 1."""
     parts = list(text)
     for at, (slot, after) in enumerate(pairwise(text)):
-        things = (
-            re.match(r" ((?:[a-z]+ )?[a-z]+s)\b(?= (?:from|on|in|to|at)\b|$)", after)
-            if isinstance(after, str)
-            else None
-        )
-        if not (isinstance(slot, Slot) and things and isinstance(after, str) and at and words.is_plural(things[1])):
+        if not (at and isinstance(slot, Slot) and isinstance(after, str)):
+            continue
+        if not ((things := _COUNTED.match(after)) and words.is_plural(things[1])):
             continue
         noun, rest = nouns[slot.name], after[things.end() :]
         if isinstance(first := noun.words[0], Numeral) and first.figures == "1" and not (noun.words[1:] or first.unit):

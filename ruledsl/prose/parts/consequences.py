@@ -12,6 +12,7 @@ from attrs import evolve, frozen
 
 from ruledsl.model import cases as cs
 from ruledsl.model import expressions as ex
+from ruledsl.model import statements as st
 from ruledsl.prose import bans, rules, steps, words
 from ruledsl.prose.clauses import Clause, inline, stated
 from ruledsl.prose.draft import Draft, Line, PronounBarrier, Referent, length, prefixed, say
@@ -32,6 +33,12 @@ class Consequence:
         assert isinstance(self.line.case.outcome, cs.React)
         return self.line.case.outcome
 
+    @property
+    def steps(self) -> st.Body:
+        """What it does, under the test that decides whether it does."""
+        test = ex.joined("and", self.line.case.condition, *map(ex.negation, self.silencers))
+        return (st.If(test, self.reaction.body),) if test else self.reaction.body
+
 
 def family(scope: Scope, base: Consequence, replacers: Sequence[Consequence], *, is_implied: bool) -> list[Line]:
     """A consequence, and the exceptions that put something else in its place.
@@ -41,7 +48,7 @@ def family(scope: Scope, base: Consequence, replacers: Sequence[Consequence], *,
     given = ex.parts("and", base.line.case.condition)
     line = base.line
     if is_implied:
-        scope = steps.with_roll_count(scope, [each.line.case for each in (base, *replacers)])
+        scope = scope.with_steps([each.line.case for each in (base, *replacers)])
         lines = _branch(scope, line.case.condition, base.reaction, rules.instead(scope, line))
     else:
         scope, line = bans.inline_kind_tests(scope, line)
@@ -97,7 +104,8 @@ def with_unless(scope: Scope, lines: list[Line], silencers: Sequence[ex.Expressi
     if not (test := ex.joined("or", *silencers)):
         return lines
     draft, first = inline(scope.test(test)), lines[0]
-    is_one_clause = not (lines[1:] or first.items or first.rows or _has_word(first.opening, "unless", "otherwise"))
+    has_branches = _has_word(first.opening, "unless", "otherwise", ";")
+    is_one_clause = not (lines[1:] or first.items or first.rows or has_branches)
     if draft and length(draft) <= _MAX_UNLESS_WORDS and is_one_clause:
         return [evolve(first, opening=say("{}, unless {}", first.opening, draft))]
     lead = "none of these steps applies" if lines[1:] else "this does not apply"

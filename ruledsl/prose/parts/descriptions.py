@@ -93,17 +93,13 @@ class Description:
 
     def _is_in_profile(self, attribute: ex.Attribute) -> bool:
         """Whether a table gives it for every piece, and no rule changes it, so that its range is of no concern."""
-        scope = self.scope
-        is_fixed = attribute.name not in scope.shared.changed and not attribute.reset and not attribute.trait_of
-        rosters = (
-            each for each in scope.ruleset.entries if isinstance(each, rs.Roster) and attribute.name in each.columns
-        )
+        ruleset = self.scope.ruleset
+        if self.is_site or attribute.name in self.scope.shared.changed or attribute.reset or attribute.trait_of:
+            return False
+        rosters = (each for each in ruleset.entries if isinstance(each, rs.Roster) and attribute.name in each.columns)
         listed = {name for roster in rosters for name in roster.kinds}
-        return (
-            is_fixed
-            and bool(listed)
-            and all(e.name in listed for e in scope.ruleset.kinds.concrete((attribute.owner,)))
-        )
+        kinds = {each.name for each in ruleset.kinds.concrete((attribute.owner,))}
+        return bool(kinds) and kinds <= listed
 
     def _is_usual(self, attribute: ex.Attribute) -> bool:
         """Whether it is a number with a default that no rule changes, which is then told with its range."""
@@ -118,14 +114,9 @@ class Description:
         or_none = ", or none" * (isinstance(attribute.type, ty.Maybe) and not _is_option(attribute))
         if isinstance(type, ty.Number) and not (type.wraps or type.facings):
             is_fractional = not (type.whole or type.unit or type.percent)
-            usual = (
-                say(" (normally {})", scope.noun(attribute.default))
-                if attribute.default and self._is_usual(attribute)
-                else ()
-            )
-            return say(
-                "{}{}{}{}", self._number(attribute, type, name), " (with fractions)" * is_fractional, or_none, usual
-            )
+            draft = say("{}{}{}", self._number(attribute, type, name), " (with fractions)" * is_fractional, or_none)
+            usual = attribute.default if self._is_usual(attribute) else None
+            return say("{} (normally {})", draft, scope.noun(usual)) if usual else draft
         if isinstance(type, ty.Several) and type.repeats and name == scope.kind_noun(type.item, many=True):
             return (f"any number of {name}",)
         is_listed = isinstance(type, ty.Enumeration) and (type.name == "side" or amounts.is_named_only(scope, type))
@@ -144,13 +135,8 @@ class Description:
         if _is_count(scope, attribute) and not type.unit and low and (high or type.low):
             amount = say("up to {}", high) if high and type.low == 0 else amounts.described(scope, type)
             return say("{} {}", amount, name)
-        one = (
-            name
-            if words.is_plural(name)
-            else words.indefinite(name)
-            if words.is_mass(name) and not (low and high)
-            else with_article(name)
-        )
+        is_bare = words.is_plural(name) or (words.is_mass(name) and not (low and high))
+        one = name if is_bare else with_article(name)
         if low and high:
             return say("{} {}", one, amounts.described(scope, type))
         if high or type.low:
@@ -161,19 +147,10 @@ class Description:
 
     def _starts(self, inherited: Sequence[ex.Attribute]) -> Iterator[Draft]:
         """Of what is not at its lowest, and is told nowhere else."""
-        own = (
-            e
-            for e in self.own
-            if not (e.reset or _is_state(e) or _is_option(e) or self._is_in_profile(e) or self._is_usual(e))
-        )
-        told = [
-            *(
-                each
-                for each in own
-                if each.default and each.default.value != getattr(ty.present(each.type), "low", None)
-            ),
-            *inherited,
-        ]
+        own = (each for each in self.own if not (each.reset or _is_state(each) or _is_option(each)))
+        untold = (each for each in own if not (self._is_in_profile(each) or self._is_usual(each)))
+        told = [e for e in untold if e.default and e.default.value != getattr(ty.present(e.type), "low", None)]
+        told += inherited
         for is_changed, run in groupby(told, lambda each: each.name in self.scope.shared.changed):
             found = [self._start(each, each.default) for each in run if each.default]
             if is_changed and (start := _starting(found)):
@@ -184,42 +161,41 @@ class Description:
     def _start(self, attribute: ex.Attribute, start: ex.Constant) -> Clause:
         if (number := number_of(start)) is None or not _is_count(self.scope, attribute) or attribute.notes.says:
             return comparisons.state(self.scope, self.piece, attribute, start)
-        name = words.so_many(attribute.name, number)
-        if 1 < number == getattr(attribute.type, "high", None) and attribute in self.own and not attribute.reset:
-            return clause(
-                self.piece, "has", "all {} {}", amounts.quantity(self.scope, amounts.digits(number), None), name
-            )
-        return clause(self.piece, "has", "{} {}", amounts.quantity(self.scope, amounts.digits(number), None), name)
+        amount = amounts.quantity(self.scope, amounts.digits(number), None)
+        is_full = 1 < number == getattr(attribute.type, "high", None) and attribute in self.own and not attribute.reset
+        return clause(self.piece, "has", "{}{} {}", "all " * is_full, amount, words.so_many(attribute.name, number))
 
     def _states(self) -> Iterator[Draft]:
-        scope, piece = self.scope, self.piece
         for each in self.own:
             if each.type == ty.YES_NO and not each.default:
-                yield self._may([attributes.flag(scope, piece, each)], "may or may not")
-            if not (isinstance(type := each.type, ty.Enumeration) and _is_state(each)):
-                continue
-            start = each.default.value if each.default and not each.reset else type.members[0]
-            is_plain = attributes.is_state(each, type.members) and not attributes.template(each)
-            if type.ordered and is_plain and each.default and start == type.members[0] and type.members[1:]:
-                first, *later = type.members
-                yield say("{} {}, and may become {}", clause(piece, "starts").words, first, series(later, "or"))
-                continue
-            if self.is_site and not attributes.template(each):
-                state = clause(attributes.noun(scope, piece, each), "is", "{}", series(type.members, "or"))
-            elif type.ordered:
-                is_odd = any(member.split()[0] in words.PREPOSITIONS for member in type.members)
-                members = [Emphasis((member,)) if is_odd else member for member in type.members]
-                state = clause(attributes.noun(scope, piece, each), "goes", "from {}", joined(members, " to "))
-            elif attributes.template(each) or attributes.is_state(each, type.members):
-                state = attributes.in_state(scope, piece, each, type.members)
-            else:
-                state = clause(attributes.noun(scope, piece, each), "is", "{}", series(type.members, "or"))
-            if self.is_site:
-                yield say("{}: {} unless the map shows otherwise", state.words, str(start))
-            elif each.default or pieces.depends_on_kind(scope, each):
-                yield say("{}{}", state.words, f", and {start} at first" * (start != type.members[0]))
-            else:
-                yield say("{}, as the players choose", state.words)
+                yield self._may([attributes.flag(self.scope, self.piece, each)], "may or may not")
+            if isinstance(each.type, ty.Enumeration) and _is_state(each):
+                yield self._state(each, each.type)
+
+    def _state(self, attribute: ex.Attribute, type: ty.Enumeration) -> Draft:
+        first, *later = type.members
+        start = str(attribute.default.value) if attribute.default else first
+        is_plain = attributes.is_state(attribute, type.members) and not attributes.template(attribute)
+        is_changed = attribute.name in self.scope.shared.changed
+        if self.is_site:
+            return say("{}: {} unless the map shows otherwise", self._members(attribute, type).words, start)
+        if type.ordered and is_plain and is_changed and attribute.default and start == first and later:
+            return say("{} {}, and may become {}", clause(self.piece, "starts").words, first, series(later, "or"))
+        state = self._members(attribute, type).words
+        if attribute.default or pieces.depends_on_kind(self.scope, attribute):
+            return say("{}{}", state, f", and {start} at first" * (start != first and not attribute.reset))
+        return say("{}, as the players choose", state)
+
+    def _members(self, attribute: ex.Attribute, type: ty.Enumeration) -> Clause:
+        """Lists the states that it may be in."""
+        noun, has_template = attributes.noun(self.scope, self.piece, attribute), bool(attributes.template(attribute))
+        if type.ordered and (has_template or not self.is_site):
+            is_odd = any(member.split()[0] in words.PREPOSITIONS for member in type.members)
+            members = [Emphasis((member,)) if is_odd else member for member in type.members]
+            return clause(noun, "goes", "from {}", joined(members, " to "))
+        if has_template or (attributes.is_state(attribute, type.members) and not self.is_site):
+            return attributes.in_state(self.scope, self.piece, attribute, type.members)
+        return clause(noun, "is", "{}", series(type.members, "or"))
 
     def _options(self) -> Iterator[Draft]:
         """What it may be, and then what it may have."""
@@ -287,7 +263,9 @@ def _starting(states: Sequence[Clause]) -> Draft | None:
     """What follows "it starts", if each says what the piece is or has."""
     if not all(e.subject.referent and e.verb in ("is", "has") and not (e.negated or _is_perfect(e)) for e in states):
         return None
-    return series([each.rest if each.verb == "is" else say("with {}", each.rest) for each in states])
+    had = [each.rest for each in states if each.verb == "has"]
+    parts = [each.rest for each in states if each.verb == "is"]
+    return series([*parts, say("with {}", series(had))] if had else parts)
 
 
 def _is_perfect(found: Clause) -> bool:

@@ -17,7 +17,8 @@ from ruledsl.model import ruleset as rs
 from ruledsl.model import statements as st
 from ruledsl.model.walk import find
 from ruledsl.prose import actions, events, nouns, rules, steps, values, wording
-from ruledsl.prose.draft import Line, say
+from ruledsl.prose.clauses import inline
+from ruledsl.prose.draft import Line, length, say
 from ruledsl.prose.parts import consequences, kinds, modifiers, openings, requirements
 from ruledsl.prose.parts.related import related_rule
 from ruledsl.prose.parts.state import Drafted, Drafting, Segment
@@ -26,7 +27,10 @@ from ruledsl.prose.plan.implied import unmade_changes, untold_steps
 from ruledsl.prose.plan.nodes import Member, Overview, Part, Procedure
 from ruledsl.prose.plan.uses import own_nodes
 from ruledsl.prose.printed import passage_number
+from ruledsl.prose.scope import Scope
 from ruledsl.syntax.vocabulary import cost_of
+
+_MAX_TEST_WORDS = 16
 
 
 @define(slots=False)
@@ -87,24 +91,34 @@ class Drafter(Drafting):
     def _procedure(self, action: rs.Event) -> None:
         if action is self.subject:
             body = untold_steps(action, self.scope.ruleset) or action.body * self.is_resuming
-            self.add(steps.procedure(steps.with_roll_count(self.context, body), body), continues=True)
-            self.add(self._replacement(self.carrying.ruleset.events[action.name]), continues=True)
+            self.add(steps.procedure(self.context.with_steps(body), body), continues=True)
             self.drafted.steps += body
+            self._replacement(self.carrying.ruleset.events[action.name])
         elif action.body:
             self.add(actions.consequence(self.scope, action))
         self.state(action.name)
 
-    def _replacement(self, action: rs.Event) -> list[Line]:
-        """If all that the action does is to raise an event that is spelled out, when another rule applies instead."""
-        carrying = self.carrying
+    def _replacement(self, action: rs.Event) -> None:
+        """If all that the action does is to raise an event that is spelled out, says when another rule applies."""
+        spelling = self.carrying.spelling
         match action.body:
-            case (st.Raise() as step,) if step.event in carrying.spelling.meanings:
-                event = carrying.ruleset.events[step.event]
-                own = [event.reactions[at] for each in base_reactions(event) for at in each.beaten_by]
-                if len(own := [each for each in own if not is_silencer(each)]) == 1 and own[0].condition:
-                    test = carrying.spelling.applied(own[0].condition, event.parameters, step.arguments)
-                    return self.replacement(self.context, own[0], test)
-        return []
+            case (st.Raise() as step,) if step.event in spelling.meanings:
+                event = self.carrying.ruleset.events[step.event]
+                exceptions = (event.reactions[at] for each in base_reactions(event) for at in each.beaten_by)
+                active = [each for each in exceptions if not is_silencer(each)]
+                if len(active) == 1 and (test := active[0].condition):
+                    self._instead(active[0], spelling.applied(test, event.parameters, step.arguments))
+
+    def _instead(self, exception: cs.Case, test: ex.Expression) -> None:
+        """Only for an exception in another passage, with none of its own, whose `test` is soon told."""
+        scope, number = self.context, self.passage.number
+        is_apart = passage_number(scope.numbers.get(exception.rule, number)) != number
+        if exception.beaten_by or exception.each or not (is_apart and self.carrying.folding.is_plain(exception.rule)):
+            return
+        if (draft := inline(scope.test(test))) and length(draft) <= _MAX_TEST_WORDS:
+            self.state(exception.rule)
+            self.add([Line(say("but if {}, apply {} instead", draft, scope.rules([exception.rule])))], continues=True)
+            self.drafted.steps += (st.If(test, ()),)
 
     def _carried(self, subject: str, part: Part, cases: Sequence[cs.Case]) -> Iterator[cs.Case]:
         """The plain conditions or modifiers of `subject` that have no letter of their own in its passage."""
@@ -128,12 +142,12 @@ class Drafter(Drafting):
         scope = self.within(event)
         if event.is_way:
             cost = self.scope.ruleset.values[cost_of(event.name)]
-            own = [line for e in self._carried(cost.name, part, cost.cases) for line in self.modifier(scope, cost, e)]
-            self.add(actions.way(scope, event, modifiers.merged(own)), continues=is_head)
+            self.add(actions.way(scope, event, self._modifiers(scope, cost, part)), continues=is_head)
             for case in self._carried(event.name, part, event.bans):
                 self.add(rules.lines(self.scope, self.scope.ruleset.rules[case.rule], [cs.Clause((event.name,), case)]))
         elif event.body or event.result or event.is_open or not event.reactions:
             self.add(actions.entry(self.scope, event), continues=is_head)
+            self.drafted.steps += event.body if is_head else ()
         elif is_head and not self.reactions_in(part, event):
             self.add([consequences.heading(events.generic_clause(scope, event))], continues=True)
             self.add(actions.details(scope, event), continues=True)
@@ -143,11 +157,12 @@ class Drafter(Drafting):
     def _value(self, value: rs.Value, part: Part, *, is_head: bool) -> None:
         is_brief = not is_head and self._is_only_for_subject(value)
         scope = evolve(self.context, is_about_arguments=True) if is_brief else self.within(value)
-        lines = [line for e in self._carried(value.name, part, value.cases) for line in self.modifier(scope, value, e)]
-        is_whole = self.carrying.can_carry(value.name)
-        self.add(
-            values.value(scope, value, modifiers.merged(lines) if is_whole else None), continues=is_head or is_brief
-        )
+        lines, is_whole = self._modifiers(scope, value, part), self.carrying.can_carry(value.name)
+        self.add(values.value(scope, value, lines if is_whole else None), continues=is_head or is_brief)
+
+    def _modifiers(self, scope: Scope, value: rs.Value, part: Part) -> list[Line]:
+        cases = self._carried(value.name, part, value.cases)
+        return modifiers.merged([self.modifier(scope, value, each) for each in cases])
 
     def _is_only_for_subject(self, value: rs.Value) -> bool:
         """Whether it is only ever of the passage's own arguments, and has a name that needs none."""

@@ -82,9 +82,11 @@ def columns(scope: Scope, node: rs.Profile) -> list[Line]:
         each for each in scope.ruleset.entries if isinstance(each, rs.Roster) and each.parent == node.subject.name
     ]
     own = [each for each in node.columns if not each.trait_of]
+    if any(each.type == ty.YES_NO for each in own):  # its name is no noun
+        return []
     for roster in rosters:
         dashed = {name for row in roster.cells for name, cell in zip(roster.columns, row, strict=True) if cell.is_dash}
-        if any(e.default and e.default.value and (e.name in dashed or e.name not in roster.columns) for e in own):
+        if any(e.name not in roster.columns or (e.name in dashed and e.default and e.default.value) for e in own):
             return []
     names = series([f"{each.name}{', if any,' * isinstance(each.type, ty.Maybe)}" for each in own])
     return [Line(say("{}'s profile gives its {}", with_article(node.subject.name), names))] * bool(own and rosters)

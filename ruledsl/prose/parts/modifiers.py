@@ -46,27 +46,26 @@ def modifier(scope: Scope, value: Value, case: cs.Case, silencers: Sequence[ex.E
     return with_unless(inner, [line], silencers)
 
 
-def merged(lines: Sequence[Line]) -> list[Line]:
-    """`halve it if the ship is holed, and again if it is ablaze`"""
-    found = []
-    for instruction, run in groupby(lines, _repeatable):
-        first, *others = own = list(run)
-        if not (isinstance(instruction, tuple) and others):
-            found += own
-            continue
-        again = [say("again{}", each.opening[len(instruction) :]) for each in others]
-        found.append(Line(series([first.opening, *again], comma=True)))
+def merged(modifiers: Sequence[Sequence[Line]]) -> list[Line]:
+    """The sentences of each in turn, with `halve it if the ship is holed, and again if it is ablaze` for a repeat."""
+    found: list[Line] = []
+    for instruction, run in groupby(modifiers, _repeatable):
+        first, *others = lines = [line for each in run for line in each]
+        if instruction and others:
+            again = [say("again{}", each.opening[len(instruction) :]) for each in others]
+            lines = [Line(series([first.opening, *again], comma=True))]
+        found += lines
     return found
 
 
-def _repeatable(line: Line) -> Draft | int:
-    """The instruction, if one short condition follows it."""
-    if line.items or " if " not in line.opening:
-        return id(line)
-    instruction, test = line.opening[: (at := line.opening.index(" if "))], line.opening[at + 1 :]
-    is_simple = not any(isinstance(each, str) and "," in each for each in (*instruction, *test))
-    is_cumulative = str(instruction[1]).startswith(("add", "subtract", "multiply", *_FACTORS.values()))
-    return instruction if is_simple and is_cumulative else id(line)
+def _repeatable(modifier: Sequence[Line]) -> Draft | None:
+    """The instruction, if it is cumulative and all else that the modifier has is one short condition."""
+    draft = modifier[0].opening
+    if modifier[1:] or modifier[0].items or " if " not in draft:
+        return None
+    is_simple = not any(isinstance(each, str) and "," in each for each in draft)
+    is_cumulative = str(draft[1]).startswith(("add", "subtract", "multiply", *_FACTORS.values()))
+    return draft[: draft.index(" if ")] if is_simple and is_cumulative else None
 
 
 def _instruction(scope: Scope, adjust: cs.Adjust) -> Draft:

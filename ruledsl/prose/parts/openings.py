@@ -46,18 +46,11 @@ def opening(scope: Scope, action: Event, needs: Sequence[Need]) -> list[Line]:
         else:
             ending = _qualified(inner, last.thing, left, _MAX_OBJECT_WORDS) or ending
     if (along := unnamed_route(action)) and along.among:
-        ending = say(
-            "{} along {}{}", ending, actions.route(inner, along.among), Referent(scope.thing(along.variable), "silent")
-        )
+        reserved = Referent(scope.thing(along.variable), "silent")
+        ending = say("{} along {}{}", ending, actions.route(inner, along.among), reserved)
     infinitive = _with_kinds(scope, action, (*infinitive[:-1], *ending), described)
     costs = list(action.costs)
-    is_named = any(
-        words.one_of(e.purse.name) in str(token).split()
-        for e in costs
-        for token in infinitive
-        if isinstance(token, str)
-    )
-    if len(costs) == 1 and not is_named and (spent := _spent(scope, action, costs[0])):
+    if len(costs) == 1 and not _names_purse(infinitive, costs[0]) and (spent := _spent(scope, action, costs[0])):
         infinitive, costs = say("spend {} to {}", spent, infinitive), []
     when, limits = actions.timing(scope, action)
     return [
@@ -78,9 +71,8 @@ def _qualified(scope: Scope, thing: Entity, needs: list[Need], most: int, *, is_
         found = requirements.unconditional(evolve(scope, focus=ex.Variable(ty.Absent(), thing.key)), need)
         own = members(found, "and") if found else ()
         is_object = not (is_subject or tests or own[1:]) and all(_is_object(scope, thing, each) for each in own)
-        if not own or not (
-            is_object or all(isinstance(each, Clause) and each.subject == mention(thing) for each in own)
-        ):
+        is_about_it = all(isinstance(each, Clause) and each.subject == mention(thing) for each in own)
+        if not (own and (is_object or is_about_it)):
             continue
         selected = qualified(thing, [*tests, *own])
         is_open = any(isinstance(each, Clause) and each.open for each in own)
@@ -103,7 +95,9 @@ def _is_object(scope: Scope, thing: Entity, test: Condition) -> bool:
     """Whether it says that the piece that acts does something to `thing`: "it sees the target"."""
     if not isinstance(test, Clause) or test.negated or test.subject != scope.names.get(scope.actor):
         return False
-    return test.verb != "is" and [each for each in test.rest if not isinstance(each, Cite)] == [Referent(thing)]
+    if test.verb == "is" or scope.has_third_piece:  # which "it" could be taken for
+        return False
+    return [each for each in test.rest if not isinstance(each, Cite)] == [Referent(thing)]
 
 
 def _with_kinds(scope: Scope, action: Event, draft: Draft, described: dict[Parameter, list[Line]]) -> Draft:
@@ -127,6 +121,11 @@ def _is_anything(scope: Scope, action: Event, parameter: Parameter) -> bool:
     placed = [each for each in kinds.concrete(tuple(kinds.by_name)) if any(map(attributes.is_place, each.attributes))]
     every = placed or kinds.concrete(tuple(kinds.by_name))
     return kinds.concrete(ty.kinds_in(parameter.type)) == every
+
+
+def _names_purse(draft: Draft, cost: Cost) -> bool:
+    """Whether "spend 1 rocket to fire a rocket" would come of it."""
+    return any(words.one_of(cost.purse.name) in token.split() for token in draft if isinstance(token, str))
 
 
 def _spent(scope: Scope, action: Event, cost: Cost) -> Draft | None:

@@ -8,8 +8,7 @@ from attrs import evolve
 
 from ruledsl.model import cases as cs
 from ruledsl.model import ruleset as rs
-from ruledsl.model import statements as st
-from ruledsl.prose import rules, steps
+from ruledsl.prose import branches, rules, steps
 from ruledsl.prose.draft import Line, prefixed, say, series
 from ruledsl.prose.parts import consequences, requirements
 from ruledsl.prose.parts.consequences import Consequence
@@ -57,12 +56,8 @@ def _rule(drafting: Drafting, rule: rs.Rule, part: Part) -> None:
     if not (alone or rule.name in drafting.drafted.stated or (is_here and is_modifier)):
         alone = list(rule.clauses)  # its number leads here, though other passages state it
     elif getattr(drafting.passage.head, "name", "") == rule.name:  # under its own title, a ban is never told in part
-        left_over = {each.case.span: each for each in alone}
-        alone = [
-            e if isinstance(e.case.outcome, cs.Forbid) else left_over[e.case.span]
-            for e in rule.clauses
-            if e.case.span in left_over
-        ]
+        whole = {each.case.span: each for each in rule.clauses if isinstance(each.case.outcome, cs.Forbid)}
+        alone = [whole.get(each.case.span, each) for each in alone]
     drafting.state(rule.name)
     reactions = [each for each in alone if isinstance(each.case.outcome, cs.React) and each.case.outcome.body]
     is_plain = not any(
@@ -136,7 +131,7 @@ def _requirement_with_exceptions(drafting: Drafting, ban: cs.Case, part: Part) -
     names = [each.rule for each in exceptions]
     drafting.state(ban.rule, *names)
     drafting.drafted.followers.update(names)
-    drafting.done.update(id(own[name].clauses[0]) for name in names)
+    drafting.done.update(id(scope.ruleset.rules[name].clauses[0]) for name in names)
     return True
 
 
@@ -163,11 +158,13 @@ def _consequence(drafting: Drafting, line: cs.Clause, part: Part, *, is_implied:
                 drafting.state(other.name)
                 drafting.drafted.followers.add(other.name)
     scope = drafting.context if is_implied else drafting.scope
-    first, *rest = consequences.family(scope, own_line := consequence(line), replacers, is_implied=is_implied)
+    base = consequence(line)
+    first, *rest = consequences.family(scope, base, replacers, is_implied=is_implied)
     if is_implied:
-        body = (st.If(line.case.condition, own_line.reaction.body),) if line.case.condition else own_line.reaction.body
-        first = prefixed((steps.ANY_CASE,), first) if steps.seems_governed(drafting.drafted.steps, body[0]) else first
-        drafting.drafted.steps += body
+        opening = Consequence(line).steps[0]  # its exceptions come after that
+        if branches.seems_governed(drafting.drafted.steps, opening):
+            first = prefixed((steps.ANY_CASE,), first)
+        drafting.drafted.steps += tuple(step for each in (base, *replacers) for step in each.steps)
     drafting.add([first, *rest], continues=is_implied)
 
 

@@ -12,15 +12,11 @@ from ruledsl.model import cases as cs
 from ruledsl.model import expressions as ex
 from ruledsl.model import ruleset as rs
 from ruledsl.model import statements as st
-from ruledsl.prose.clauses import inline
-from ruledsl.prose.draft import Line, length, prefixed, say
+from ruledsl.prose.draft import Line, prefixed
 from ruledsl.prose.parts import modifiers, requirements
 from ruledsl.prose.parts.carrying import Carrying
 from ruledsl.prose.plan.nodes import Part, Passage
-from ruledsl.prose.printed import passage_number
 from ruledsl.prose.scope import Scope
-
-_MAX_TEST_WORDS = 16
 
 
 @frozen
@@ -97,16 +93,6 @@ class Drafting:
 
     def modifier(self, scope: Scope, value: rs.Value, case: cs.Case) -> list[Line]:
         return modifiers.modifier(scope, value, case, self.silencers(value.name, case))
-
-    def replacement(self, scope: Scope, exception: cs.Case, test: ex.Expression) -> list[Line]:
-        """When an exception in another passage takes the place of what has just been said, if that is soon told."""
-        is_apart = passage_number(scope.numbers.get(exception.rule, self.passage.number)) != self.passage.number
-        if exception.beaten_by or exception.each or not (is_apart and self.carrying.folding.is_plain(exception.rule)):
-            return []
-        if not (draft := inline(scope.test(test))) or length(draft) > _MAX_TEST_WORDS:
-            return []
-        self.state(exception.rule)
-        return [Line(say("but if {}, apply {} instead", draft, scope.rules([exception.rule])))]
 
     def silencers(self, subject: str, case: cs.Case) -> tuple[ex.Expression, ...]:
         found = self.carrying.silencers(self.scope.ruleset, subject, case)

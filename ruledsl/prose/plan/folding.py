@@ -146,9 +146,12 @@ class Folding:
         match rule.clauses, [self.ruleset.rules.get(name) for name in rule.overrides]:
             case [cs.Clause(subjects=(name,)) as line], [rs.Rule(clauses=[ban])] if ban.subjects == (name,):
                 action = self.ruleset.events.get(name)
-                own = (each for each in (action.bans if action and action.is_action else ()) if each.rule == rule.name)
-                is_last = any(each.outcome == cs.Allow() and not (each.beaten_by or each.each) for each in own)
-                return is_last and bool(line.case.condition and ban.case.condition) and self.is_plain(rule.name)
+                cases = action.bans if action and action.is_action else ()
+                own = [at for at, each in enumerate(cases) if each.rule == rule.name and each.outcome == cs.Allow()]
+                if not own or cases[own[0]].beaten_by or cases[own[0]].each:
+                    return False
+                lifted = sum(own[0] in each.beaten_by for each in cases)  # it also beats what its ban's rule overrides
+                return lifted == 1 and bool(line.case.condition and ban.case.condition) and self.is_plain(rule.name)
         return False
 
     def is_attached(self, exception: cs.Case) -> bool:
