@@ -88,7 +88,7 @@ def sample(name):
         ("forbid signal line if next is mined", "A signal line may not pass into a mined hex."),
         (
             "stop sail if next is in roads",
-            "When a ship sails into a hex, the route must end there if the hex is in the roads.",
+            "A ship that sails into a hex must stop there if the hex is in the roads.",
         ),
         (
             "when sail if next is mined -> stop sail",
@@ -193,8 +193,8 @@ def test_rules_that_play_differently_read_differently(world, action, tests):
 def test_a_way_has_its_cost_and_an_action_its_route():
     found = passages(SEA)
     assert found["sail"] == (
-        "A sail route is a chain of steps, in each of which a ship sails into a hex from an adjacent one. "
-        "A step costs 1 knot. When a step is taken, the ship is placed in the hex."
+        "A ship sails from hex to adjacent hex, along a sail route. "
+        "Each step costs 1 knot. When a step is taken, the ship is placed in the next hex."
     )
     assert "a sail route from the ship that costs at most its speed" in found["cruise"]
     assert "cost of sail" not in found
@@ -206,7 +206,7 @@ def test_the_resolver_has_words_for_steps_costs_and_terrain():
     assert phrases.events["signal line"] == "A signal line passes from {0} into {1}."
     assert phrases.values["cost of sail"] == "the cost for {0} to sail from {1} into {2}"
     assert phrases.citations["cost of sail"].number == phrases.citations["sail"].number != ""
-    assert phrases.changes["hex", "mined"] == ("{piece} is mined.", "{piece} is no longer mined.")
+    assert phrases.changes["hex", "mined"] == ("{piece} is now mined.", "{piece} is no longer mined.")
 
 
 def test_a_map_lists_its_terrain_in_runs():

@@ -20,7 +20,7 @@ from tests.support import BUNKER, ROOT, compiled, rulebook
 SHIPPED = sorted(path.name for path in (ROOT / "rulebooks").iterdir() if path.is_dir())
 REFERENCES = re.compile(r" \(\d+\.\d+[a-z]?((, | and )\d+\.\d+[a-z]?)*\)")
 # Otherwise brackets hold only a few words on the noun before them: "a shelter (a fort)".
-GLOSSES = re.compile(r"(?<=\w) \(([a-zA-Z\d][^()]*)\)")
+GLOSSES = re.compile(r"(?<=[\w%]) \(([a-zA-Z\d][^()]*)\)")
 LEAKS = re.compile(r"[(){}\[\]<>=*/_|\\]|\.\.| [-+] |\bNone\w|\beach one|  | [,.:]|,,|\b(\w+) \1\b")
 
 

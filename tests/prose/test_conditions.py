@@ -11,15 +11,15 @@ from tests.prose.reading import entry, rule
 
 OWN = {
     "unit is not pinned": "unless it is pinned",
-    "unit is wounded or unit is killed": "if it is wounded or killed",
-    "unit's status >= wounded": "if it is wounded or killed",
-    "unit is not wounded and unit is not killed": "if it is neither wounded nor killed",
+    "unit is wounded or unit is killed": "that is wounded or killed",
+    "unit's status >= wounded": "that is wounded or killed",
+    "unit is not wounded and unit is not killed": "that is neither wounded nor killed",
     "unit's traits is (veteran, scout)": "if its traits are exactly veteran and scout",
     "unit's weapon is one of (rifle, axe)": "if its weapon is a rifle or an axe",
-    "unit's strength >= 4": "if its strength is 4 or more",
-    "2 > unit's strength": "if its strength is less than 2",
-    "unit's strength < 2 or unit's strength is 5": "if its strength is less than 2 or is 5",
-    "unit's strength > 1 and unit's strength < 5": "if its strength is more than 1 and less than 5",
+    "unit's strength >= 4": "that has at least 4 strength",
+    "2 > unit's strength": "that has less than 2 strength",
+    "unit's strength < 2 or unit's strength is 5": "if it has less than 2 strength or has exactly 5 strength",
+    "unit's strength > 1 and unit's strength < 5": "if it has more than 1 strength and has less than 5 strength",
     "unit's purse <= 1 order": "if its purse is at most 1 order",
     "unit's shelter is none": "unless it has a shelter",
     "unit's shelter is not intact": "unless its shelter is intact",
@@ -29,9 +29,9 @@ OWN = {
     "no tank": "if there is no tank",
     "some tank that is wounded": "if there is a wounded tank",
     "every tank is killed": "if every tank is killed",
-    "no tank whose side is red is fit": "if no tank whose side is red is fit",
+    "no tank whose side is red is fit": "if no tank that belongs to red is fit",
     "no squad whose side is red with lowest strength is fit": (
-        "if no squad that has the lowest strength among the squads whose side is red is fit"
+        "if no squad that has the lowest strength among the squads that belong to red is fit"
     ),
     "count(every tank that is wounded) >= 2": "if there are at least 2 wounded tanks",
     'some tank within 3" of unit': "if there is a tank within 3″ of the squad",
@@ -40,9 +40,7 @@ BETWEEN = {
     "not sees(firer, target)": "unless it sees the target",
     "blocked(firer, target)": "if an obstacle lies between the squad and the target",
     "distance(firer, target) > 10 cm": "if it is more than 10 cm from the target",
-    'target is not within 6" of firer or target is killed': (
-        "if the target is more than 6″ from the squad, or the target is killed"
-    ),
+    'target is not within 6" of firer or target is killed': ("that is more than 6″ from the squad or is killed"),
     "target is not a tank or target is a scout": "if the target is not a tank, or it has the scout trait",
     "firer is fit and not sees(firer, target)": "if the squad is fit, unless it sees the target",
 }
@@ -72,7 +70,8 @@ def test_a_short_test_goes_with_its_noun(ban, words):
 
 @pytest.mark.parametrize(("test", "words"), OWN.items())
 def test_about_the_actor(test, words):
-    assert rule(f"forbid rally if {test}") == f"A squad may not rally {words}."
+    sentence = f"A squad {words} may not rally." if words.startswith("that ") else f"A squad may not rally {words}."
+    assert rule(f"forbid rally if {test}") == sentence
 
 
 @pytest.mark.parametrize(("test", "words"), BETWEEN.items())
@@ -104,7 +103,7 @@ def test_a_denial_is_true_of_what_is_absent(test, item):
 
 def test_a_denial_is_true_of_a_kind_without_the_attribute():
     text = rule("forbid fire if firer is pinned and not target's strength > 2")
-    assert text.endswith(" if the target is not a squad or its strength is 2 or less.")
+    assert text.endswith(" if the target is not a squad, or it has at most 2 strength.")
 
 
 def test_what_is_known_to_be_there_is_not_doubted():

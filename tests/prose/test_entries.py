@@ -46,18 +46,19 @@ def test_the_bunker():
 
 def test_a_ban_and_its_exception_are_parts_of_their_action():
     book = printed(GRENADES, "")
-    assert [book[number] for number in ("3.1", "3.1a", "3.1b")] == [
-        "Throw grenade. A squad may throw a grenade at an aim point within 4″.",
-        "A squad may not throw a grenade unless it has line of sight to the aim point.",
-        "Lobbing. A squad that has the veteran trait may throw a grenade "
-        "even if it does not have line of sight to the aim point.",
-    ]
-    assert excerpt(article(compiled(GRENADES).ruleset, "lobbing")).endswith("*Exception to 3.1a.*")
+    assert {number: text for number, text in book.items() if number.startswith("3.")} == {
+        "3.1": "Throw grenade. A squad may throw a grenade at an aim point within 4″.",
+        "3.1a": "It must have line of sight to the point, unless it has the veteran trait.",
+    }
+    assert excerpt(article(compiled(GRENADES).ruleset, "lobbing")).endswith(
+        "A squad that has the veteran trait may throw a grenade even if it does not have line of sight to the aim "
+        "point. *This overrides 3.1a.*"
+    )
 
 
 def test_a_ban_and_its_exception_in_another_chapter_point_to_each_other():
     book = printed(GRENADES.replace("rule lobbing", 'chapter "Veterans"\nrule lobbing'), "")
-    assert book["3.1a"].endswith("Exception: Lobbing (4.1).") and book["4.1"].endswith("Exception to 3.1a.")
+    assert book["3.1a"].endswith("Exception: Lobbing (4.1).") and book["4.1"].endswith("This overrides 3.1a.")
 
 
 @pytest.mark.parametrize(
@@ -110,10 +111,10 @@ def test_a_name_that_is_no_verb_is_not_used_as_one():
             "must rally if unit is pinned",
             "A squad must rally if it is pinned. The phase cannot end while this is still possible.",
         ),
-        ("when fire phase starts -> (every tank) wounded", "When the fire phase starts, every tank is wounded."),
+        ("when fire phase starts -> (every tank) wounded", "At the start of the fire phase, every tank is wounded."),
         (
             "when fire if target is a tank -> firer pinned",
-            "When a squad fires at a tank, the squad is pinned.",
+            "When a squad fires at a tank, the squad is now pinned.",
         ),
     ],
 )
@@ -166,7 +167,9 @@ def test_a_ranging_ban_is_lifted_piece_by_piece():
         rule burning overrides wrecks:
           cancel if tank is a scout
         """
-    assert [entry(source, name).split(" *Exception")[0] for name in ("threat", "wrecks", "burning")] == [
+    assert [
+        re.split(r" \*(Exception|This overrides)", entry(source, name))[0] for name in ("threat", "wrecks", "burning")
+    ] == [
         "A squad may not rally if there is a tank within 3″ of the squad. An exception has to cover every such tank.",
         "A squad may still rally despite a killed tank.",
         "The *wrecks* rule (2.1a) does not apply to a tank that has the scout trait.",
@@ -176,7 +179,7 @@ def test_a_ranging_ban_is_lifted_piece_by_piece():
 @pytest.mark.parametrize("condition", ["", " if unit is pinned"])
 def test_an_exception_says_what_it_excuses_and_says_it_once(condition):
     source = f"rule ban:\n  forbid rally if unit is pinned\nrule test overrides ban:\n  allow rally{condition}"
-    assert entry(source) == "A squad may rally even if it is pinned. *Exception to Ban (2.1).*"
+    assert entry(source) == "A squad may rally even if it is pinned. *This overrides Ban (2.1).*"
 
 
 def test_a_chain_of_exceptions_is_told_together_or_named_at_both_ends():
@@ -196,7 +199,7 @@ def test_a_chain_of_exceptions_is_told_together_or_named_at_both_ends():
         re.sub(r"( +)rule (worse|test)", r'\1chapter "\2"\n\g<0>', source).replace("nothing", "victim line")
     )
     assert apart["2.1"].endswith("Exceptions: Worse (3.1) and Test (4.1).")
-    assert apart["4.1"].endswith("Exception to Harm (2.1) and Worse (3.1).")
+    assert apart["4.1"].endswith("This overrides Harm (2.1) and Worse (3.1).")
 
 
 def test_nothing_happens_only_if_no_other_rule_acts():
@@ -221,7 +224,7 @@ def test_a_table():
           | 12"..   | -1            | -2        |
         """
     assert entry(source).splitlines() == [
-        "To find the test, use the row for the range and the column for the weapon.",
+        "Cross-reference the range with the weapon.",
         "",
         "| Range | Weapon: rifle or pistol | Weapon: any other |",
         "| --- | --- | --- |",
@@ -270,7 +273,7 @@ def test_kinds_rosters_and_the_frame():
           | argosy |      |
         """
     assert visible(compiled(source).markdown)[5:15] == [
-        "1.1 Ship. A ship has a hull from 0 to 8. Normally, its hull is 8.",
+        "1.1 Ship. A ship's profile gives its hull.",
         "a. Ship profiles. Each of these is a kind of ship, and starts as shown:",
         *("Ship", "Hull", "Sloop", "3", "Argosy", "8"),
         "b. Luck die. A luck die has 3 faces: star, star and blank.",
@@ -365,7 +368,7 @@ def test_the_default_of_an_event_with_no_entry_is_given_where_it_is_raised():
 def test_a_name_is_introduced_unless_the_verb_explains_it(name, opening):
     source = f"action scout ({name}: squad):\n  for each squad that is pinned -> {name}'s shots += squad's shots"
     assert entry(source, "scout") == (
-        f"{opening} For each pinned squad, the {name}'s shots are increased by that squad's shots."
+        f"{opening} For each pinned squad, the {name} gains shots equal to that squad's shots."
     )
 
 
@@ -376,7 +379,7 @@ def test_an_argument_is_not_called_by_the_kind_of_the_first():
         rule test:
           forbid carry if squad's strength > 2
         """
-    assert entry(source) == "A squad may not carry another squad if the other squad's strength is more than 2."
+    assert entry(source) == "A squad may not carry another squad that has more than 2 strength."
 
 
 @pytest.mark.parametrize(

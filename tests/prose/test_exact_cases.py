@@ -109,10 +109,12 @@ def test_a_modifier_is_given_once(passage):
     assert text_of(made(f"{POWER}rule high:\n  power += 77 if unit is hidden\n{passage}\n")).count("77") == 1
 
 
-@pytest.mark.parametrize("passage", ["", 'passage "Ground": high, higher'])
-def test_a_modifier_says_that_it_replaces_another(passage):
+@pytest.mark.parametrize(
+    ("passage", "sign"), [("", "this overrides high"), ('passage "Ground": high, higher', "exception to high")]
+)
+def test_a_modifier_says_that_it_replaces_another(passage, sign):
     rules = "rule high:\n  power += 1 if unit is hidden\nrule higher overrides high:\n  power += 5 if unit is pinned\n"
-    assert "exception to high" in text_of(made(f"{POWER}{rules}{passage}\n"))
+    assert sign in text_of(made(f"{POWER}{rules}{passage}\n"))
 
 
 def test_an_exception_is_apart_from_the_steps_that_it_leaves_alone():

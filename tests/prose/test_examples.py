@@ -49,7 +49,7 @@ def test_facts_dice_changes_and_a_refusal():
           expect skiff's strokes is 1
         """
     assert told(example) == (
-        "Example: A wave. The skiff dives. It is not calm. It rolls 5, and 4 or more is enough. It is swamped. "
+        "Example: A wave. The skiff dives. It is not calm. It rolls 5, and 4 or more is enough. It is now swamped. "
         "It may not row with a pull of 2: it is swamped. It has 1 stroke."
     )
 
@@ -235,7 +235,7 @@ CREW = """
 
 
 def test_an_example_uses_the_kinds_pronoun_and_leaves_out_bookkeeping():
-    assert told(CREW) == "Example: Once. Ada heaves and is tired. She may not heave: she is tired."
+    assert told(CREW) == "Example: Once. Ada heaves and is now tired. She may not heave: she is tired."
 
 
 def test_what_is_not_bookkeeping_is_told():

@@ -43,11 +43,12 @@ def test_what_a_kind_has(lines, words):
 
 
 @pytest.mark.parametrize(
-    ("rules", "word"), [("", "Normally"), ("action fire (ship: ship):\n  ship's guns -= 1", "At first")]
+    ("rules", "ending"),
+    [("", " (normally 4)."), ("action fire (ship: ship):\n  ship's guns -= 1", ". It starts with 4 guns.")],
 )
-def test_a_number_is_only_a_start_if_something_changes_it(rules, word):
+def test_a_number_is_only_a_start_if_something_changes_it(rules, ending):
     book = printed(f"kind ship:\n  guns: 0..9 = 4\n{rules}", 'ruleset "A"\n')
-    assert book["1.1"] == f"Ship. A ship has up to 9 guns. {word}, it has 4 guns."
+    assert book["1.1"] == f"Ship. A ship has up to 9 guns{ending}"
 
 
 def test_the_overview_names_each_group_after_its_kinds():
@@ -64,7 +65,7 @@ def test_the_overview_names_each_group_after_its_kinds():
         ("if turn number > 3", "A ship may ram a target. The turn number must be 3 or less."),
         (
             "if ship's crew < 2 and target is anchored",
-            "A ship may ram a target. If the ship's crew is less than 2, the target must not be anchored.",
+            "A ship may ram a target. If the ship has less than 2 crew, the target must not be anchored.",
         ),
         (
             'for each raft within 1" of ship',
@@ -96,7 +97,7 @@ def test_an_evident_cost_is_in_the_opening():
         (["speed -= 2 unless ship is anchored"], "Subtract 2 unless the ship is anchored."),
         (["speed *= 2 if ship is anchored"], "Double it if the ship is anchored."),
         (["speed = 0 if ship is anchored"], "Use 0 instead if the ship is anchored."),
-        (["speed at most 5", "speed += ship's crew"], "Add the ship's crew. Apply a maximum of 5."),
+        (["speed at most 5", "speed += ship's crew"], "Add the ship's crew. Limit it to 5."),
         (
             ["speed *= 3", "speed = 1 if ship is anchored"],
             "Start from 1 instead if the ship is anchored. Triple it.",
@@ -115,8 +116,8 @@ MOVE = 'action move (ship: ship, spot: point):\n  says "{ship} moves to {spot}"\
     ("steps", "words"),
     [
         ("ship's position = spot", ""),
-        ("ship's position = spot, ship anchored", " It is anchored."),
-        ("ship anchored", " This does not itself change its position. It is anchored."),
+        ("ship's position = spot, ship anchored", " It is now anchored."),
+        ("ship anchored", " This does not itself change its position. It is now anchored."),
     ],
 )
 def test_a_step_that_the_wording_tells_is_left_out_and_its_lack_is_told(steps, words):

@@ -48,7 +48,7 @@ def test_templates():
     assert phrases.questions["blocked"].format("a", "b") == "Does an obstacle lie between a and b?"
     assert phrases.questions["depth"].format("a") == "What is a's depth?"
     assert phrases.values["cover"].format("a") == "a's cover"
-    assert phrases.changes["squad", "pinned"] == ("{piece} is pinned.", "{piece} is no longer pinned.")
+    assert phrases.changes["squad", "pinned"] == ("{piece} is now pinned.", "{piece} is no longer pinned.")
     assert phrases.changes["squad", "strength"] == ("{piece}'s strength goes from {old} to {new}.",)
     assert phrases.changes["unit", "status"] == ("{piece} is now {new}.",)
     assert phrases.changes["squad", "carried by"] == (

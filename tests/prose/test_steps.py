@@ -6,25 +6,25 @@ from tests.prose.reading import entry, rule
 
 CHANGES = {
     "victim wounded": "it is wounded",
-    "victim pinned, victim column": "it is pinned and is now in column",
+    "victim pinned, victim column": "it is now pinned and in column",
     "victim not pinned": "it is no longer pinned",
     "victim veteran": "it gains the veteran trait",
     "victim's shelter ruined": "its shelter is ruined",
     "victim's shelter = none": "it no longer has a shelter",
     "victim's weapon = axe": "its weapon becomes an axe",
-    "victim's strength -= 1": "its strength is reduced by 1",
-    "victim's strength -= highest(victim's shots, 1)": "its strength is reduced by the higher of its shots and 1",
+    "victim's strength -= 1": "it loses 1 strength",
+    "victim's strength -= highest(victim's shots, 1)": "it loses strength equal to the higher of its shots and 1",
     "victim's shots += 2": "it gains 2 shots",
     'victim\'s position = (1", 2")': "it is placed at the point 1″ across and 2″ up",
     "restore victim fit": "its status is restored to fit",
-    "victim pinned for this turn": "it is pinned until the end of the turn",
-    "victim's strength += 1 for 2 phases": "its strength is increased by 1 for 2 phases",
+    "victim pinned for this turn": "it is now pinned until the end of the turn",
+    "victim's strength += 1 for 2 phases": "it gains 1 strength for 2 phases",
     "remove victim": "it is removed from play",
     "create tank with position = victim": "a new tank comes into play at the squad's position",
-    "victim's side wins": "its side wins the game",
+    "victim's side wins": "its side wins",
     "nobody wins": "the game ends in a draw",
     "(every squad that is pinned) not pinned, (every squad that is pinned) killed": (
-        "every pinned squad is no longer pinned, and then every pinned squad is killed"
+        "every pinned squad ceases to be pinned, and then every pinned squad is killed"
     ),
     "victim's strength = 1, victim's shots = victim's strength": (
         "its strength becomes 1, and then its shots become its strength"
@@ -50,7 +50,7 @@ NUMBERS = {
 }
 ROLLS = {
     "d6": "Roll a d6.",
-    "2d6 + 1": "Roll 2d6 and add 1 to get the score.",
+    "2d6 + 1": "Roll 2d6 and add 1.",
     "(unit's strength) d6": "Roll as many d6 as its strength.",
     "4d6, keep highest 3": "Roll 4d6 and keep only the highest 3.",
     "3d8, reroll 8 once": "Roll 3d8 and reroll each die that shows an 8 once.",
@@ -87,7 +87,7 @@ def test_counted_dice_lead_to_further_dice():
     )
     assert text == (
         "A squad may wait. For the blows, roll 3d6. For the saves, roll a d6 for each blow that shows 4 or more. "
-        "The squad's strength is reduced by the number of saves that show less than 5."
+        "The squad loses 1 strength for each save that shows less than 5."
     )
 
 
@@ -111,9 +111,9 @@ def test_many_alternatives_are_a_table():
         "",
         "| If | Then |",
         "| --- | --- |",
-        "| Its strength is 1 | Its shots become 1 |",
-        "| Its strength is 2 | Its shots become 2 |",
-        "| Its strength is 3 | Its shots become 3 |",
+        "| The squad has exactly 1 strength | Its shots become 1 |",
+        "| The squad has exactly 2 strength | Its shots become 2 |",
+        "| The squad has exactly 3 strength | Its shots become 3 |",
         "| In any other case | The squad is killed |",
     ]
 
@@ -142,7 +142,7 @@ def test_choice():
     options = ["    hold if victim is fit -> victim pinned", "    give way -> nothing"]
     assert rule("when blast:", "  victim's side chooses:", *options) == (
         "When a squad is caught in a blast, its side chooses one of the following:\n\n"
-        "- *Hold*. This may be chosen only if the squad is fit. It is pinned.\n- *Give way*."
+        "- *Hold*. This may be chosen only if the squad is fit. It is now pinned.\n- *Give way*."
     )
 
 
@@ -175,8 +175,7 @@ def test_simultaneous_steps_have_no_order():
 
 def test_a_draw_may_find_nothing_and_is_not_mistaken_for_the_actor():
     assert entry("action search (unit: squad):\n  draw squad that is pinned -> unit's strength -= 1", "search") == (
-        "A squad, the unit, may search. Draw at random a pinned squad; "
-        "if there is one, the unit's strength is reduced by 1."
+        "A squad, the unit, may search. Draw at random a pinned squad; if there is one, the unit loses 1 strength."
     )
 
 
@@ -188,7 +187,7 @@ def test_there_is_always_a_member_to_choose():
 
 def test_the_piece_of_a_loop_is_not_mistaken_for_the_actor():
     assert rule("when rally:", "  for each squad that is pinned -> unit's strength -= 1") == (
-        "When a squad, the unit, rallies, for each pinned squad, the unit's strength is reduced by 1."
+        "When a squad, the unit, rallies, for each pinned squad, the unit loses 1 strength."
     )
 
 

@@ -26,9 +26,9 @@ STEPS = {
     "roll shots = 3d6, reroll 2 dice >= 5": (
         "roll 3d6 and reroll once each die that shows 5 or more, but no more than 2 of them, highest first"
     ),
-    "end battle": "the battle stage ends",
-    "end gunnery": "the gunnery phase ends",
-    "ship boarded for this gunnery": "it is boarded until the end of the gunnery phase",
+    "end battle": "this ends the battle stage",
+    "end gunnery": "this ends the gunnery phase",
+    "ship boarded for this gunnery": "it is now boarded until the end of the gunnery phase",
     "ship's guns += 2 carronades": "it gains 2 carronades",
     "ship not armoured": "it loses the armoured trait",
     "ship's armoured += 1": "its armoured rating is increased by 1",
@@ -48,7 +48,7 @@ STEPS = {
     "ship's hull = count(every gun in (every sloop)'s guns that is heavy)": (
         "its hull becomes the number of heavy guns among the guns of all the sloops"
     ),
-    "for each side -> side wins": "each side wins the game",
+    "for each side -> side wins": "each side wins",
 }
 FOG = (
     "A ship may not sail to a hex unless it is adjacent to the hex. "
@@ -161,7 +161,7 @@ def test_a_step(at, step):
         ("Quick", "A ship may also fire during another side's go if it has the armoured trait."),
         ("Broadside", "The outcome is the hits (from 0 to 6), starting at 1."),
         ("Exchange", "which gives the hits taken. The ship's hull is reduced by the hits taken."),
-        ("Salvage", "a sloop, which is removed from play; if there is none, the ship is boarded."),
+        ("Salvage", "a sloop, which is removed from play; if there is none, the ship is now boarded."),
         ("Sequence of play", "The leader is the side of the first ship that has the swift trait."),
         ("The pieces", "Its prow is given in its profile. For a hulk it is 1."),
         ("Budget", "A side may not bring an army list if the total cost of all the ships"),
@@ -222,7 +222,8 @@ def test_an_example_tells_a_shuffle_a_reaction_and_a_group():
         "A game of Dawn begins. It is now blue's weather phase of turn 1. "
         "Blue takes the study action. The charts are shuffled. Chart 2 is put at the bottom of its pile. "
         "The phase ends. It is now red's sailing phase of turn 1. "
-        "Swan sails to B1. It is boarded until the end of the battle stage of turn 1. As a reaction, frigate 1 fires "
+        "Swan sails to B1. It is now boarded until the end of the battle stage of turn 1. "
+        "As a reaction, frigate 1 fires "
         "at Swan. Frigate 1 loses a long gun. "
         "Swan sails to A1. Frigate 1 chooses not to react. "
         "Sloop 1 and sloop 2 sail together to B3. "
@@ -240,7 +241,7 @@ def test_sides_with_plural_names_take_plural_verbs():
           when raid ends -> pirates wins
     """
     made = compiled(game)
-    assert "Only the pirates play." in made.markdown and "the pirates win the game." in made.markdown
+    assert "Only the pirates play." in made.markdown and "the pirates win." in made.markdown
 
 
 def test_the_reference_sheet_has_the_outline_and_only_what_a_scenario_needs_in_play():
