@@ -61,6 +61,8 @@ def _deciding(ruleset: Ruleset, results: Sequence[Plain], steps: Sequence[Plain]
         yield event.body
         for case in (each for each in (*event.reactions, *event.bans) if each.rule in rules):
             yield from (case.condition, case.outcome)
+        applied = (each for each in event.reactions if each.rule in rules and find(each.outcome, ex.Roll))
+        yield from (event.reactions[at].condition for each in applied for at in each.beaten_by)  # why dice were needed
 
 
 def _worked(node: object) -> Iterator[str]:

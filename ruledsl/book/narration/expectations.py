@@ -64,7 +64,7 @@ def describe(cast: Cast, played: Played, earlier: Sequence[Plain]) -> Iterator[L
         is_unchanged = bool(keys) and all(key and cast.attribute(*key) and key not in shown for key in keys)
         found = _with(cast.scope.test(test), "still" if is_unchanged else "now") if done else cast.scope.test(test)
         if test in sums and isinstance(found, Clause) and (working := _sum(cast, played, *sums[test])):
-            yield Line(say("{}: {}", found.words, workings.whole_sum(cast, working)))
+            yield Line(workings.explained(found.words, workings.whole_sum(cast, working)))
         else:
             tests.append(found)
     if tests:

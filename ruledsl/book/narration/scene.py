@@ -68,7 +68,11 @@ def describe(cast: Cast, steps: Sequence[ck.Step], bearing: Bearing, *, is_later
 
 def _edited(cast: Cast, step: ck.Edit | ck.EditTerrain) -> Clause:
     owner = cast.scope.names[step.piece] if isinstance(step, ck.Edit) else cast.scope.noun(step.site)
-    return comparisons.state(cast.scope, owner, step.attribute, step.value)
+    found, members = comparisons.state(cast.scope, owner, step.attribute, step.value), step.value.value
+    is_part = isinstance(members, tuple) and 0 < len(members) < len(
+        getattr(ty.single(step.attribute.type), "members", ())
+    )
+    return evolve(found, rest=("only ", *found.rest)) if is_part and found.verb == "has" else found
 
 
 def _entries(cast: Cast, placed: Sequence[ck.Place], bearing: Bearing) -> Iterator[_Entry]:

@@ -156,22 +156,20 @@ def modified(cast: Cast, steps: Sequence[Plain]) -> Draft:
         if is_from_nothing and len(step["terms"]) == 1 and cause:
             return say("{},{}{}", opening, cause, Cite((term["rule"],)))
         parts.append(say("{}{}{}", text or _ROUNDINGS[operator], cause, Cite((term["rule"],))))
-    return say("{}: {}", opening, joined(parts, ", "))
+    return explained(opening, joined(parts, ", "))
+
+
+def explained(result: Draft, how: Draft) -> Draft:
+    """A colon between two plain numbers would read as odds."""
+    is_odds = all(isinstance(each, Numeral) and not each.unit for each in (result[-1], how[0]))
+    return say("{}, that is, {}" if is_odds else "{}: {}", result, how)
 
 
 def looked_up(cast: Cast, step: Plain) -> list[Line]:
     """The result of a table, after the sums that lead into it. Its keys are not repeated if they have been told."""
     table, keys = cast.scope.ruleset.consulted(step["value"]), step.get("keys", ())
     lines = [
-        Line(
-            say(
-                "the {} {} {}: {}",
-                each.name,
-                "are" if words.is_plural(each.name) else "is",
-                amount(cast, key["amount"]),
-                whole_sum(cast, key),
-            )
-        )
+        Line(explained(say("{} {}", _is(each.name), amount(cast, key["amount"])), whole_sum(cast, key)))
         for each, key in zip(table.parameters, keys, strict=False)
         if "of" in key
     ]
@@ -188,3 +186,7 @@ def looked_up(cast: Cast, step: Plain) -> list[Line]:
             "{}, {}", questions.describe_shifts(cast, cast.scope.ruleset.tables[table.name], step["shifts"]), found
         )
     return [*lines, Line((*found, Cite((table.name,)), PronounBarrier()))]
+
+
+def _is(name: str) -> str:
+    return f"the {name} {'are' if words.is_plural(name) else 'is'}"
