@@ -69,10 +69,10 @@ def way(scope: Scope, way: Event, modifiers: Sequence[Line] | None = None) -> li
     if others := [each for each in _unmentioned(scope, way) if each not in way.parameters[-2:]]:
         lines.append(Line(say("the route involves {}", series([_choice(scope, way, each) for each in others]))))
     proviso = values.proviso(cost) if modifiers is None else ""
-    if cost.cases or number_of(cost.default) != 1 or amounts.unit_of(cost.type) != ty.HEXES:
+    if cost.cases or number_of(cost.default) != 1 or amounts.unit_of(cost.type) != scope.space:
         lines.append(Line(say("{}each step costs {}{}", proviso, PronounBarrier(), scope.noun(cost.default))))
     lines += modifiers or ()
-    return [*lines, steps.with_lead(scope, ("when a step is taken",), way.body)] if way.body else lines
+    return [*lines, steps.with_lead(scope, ("at each step", PronounBarrier()), way.body)] if way.body else lines
 
 
 def _action(scope: Scope, event: Event) -> list[Line]:

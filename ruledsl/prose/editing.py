@@ -141,6 +141,7 @@ class _Editor:
     pending: list[Line] = Factory(list)
     topic: Entity | None = None
     latest: Entity | None = None
+    was_subject: bool = False  # the last mention
     owner: Entity | None = None  # what "its" still refers to, when "it" no longer does
     possessor: Entity | None = None  # what "its" has meant in this sentence
     people: list[Entity] = Factory(list)
@@ -297,8 +298,9 @@ class _Editor:
         is_nearest = self.latest == thing and thing.pronoun == "it" and (thing.local or self.pieces == {thing})
         is_nearest = is_nearest and self.possessor in (None, thing)
         is_topic = is_topic or (referent.possessive and (is_nearest or self.owner == thing))
-        is_site_in_hand = thing.is_site and self.latest == thing and self.present == [thing]
+        is_site_in_hand = thing.is_site and self.latest == thing and self.present == [thing] and self.was_subject
         self.latest = thing if thing.is_piece or thing.is_site or thing.local else self.latest
+        self.was_subject = is_subject
         self.owner = None if thing in self.pieces and thing != self.owner else self.owner
         if thing in self.pieces and thing.pronoun == "it" and not is_topic and (is_subject or not differs_in_number):
             self.topic = thing if is_subject and referent.form != "plural" else None

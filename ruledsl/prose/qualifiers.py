@@ -84,7 +84,7 @@ def qualified(thing: Entity, tests: list[Condition], *, many: bool = False, more
     found = [_relative(thing, test, many=many) for test in others if test is not phrase]
     last = phrase.rest[-1] if phrase else None
     is_open = phrase is not None and (
-        phrase.open or bool(phrase.inner) or (isinstance(last, Referent) and last.thing.is_piece)
+        phrase.open or bool(phrase.inner) or last == "position" or (isinstance(last, Referent) and last.thing.is_piece)
     )
     if phrase and is_open and (more or any(each and each.word != _SUCH_THAT for each in found)):
         # Another qualifier would seem to belong to the last noun of this one.

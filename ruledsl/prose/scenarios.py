@@ -37,7 +37,7 @@ def passage(scope: Scope, scenario: Scenario) -> tuple[Block, ...]:
     sentences = [*_setting(scope, scenario), *_length(scope, scenario)]
     opening: list[Block] = []
     if formulas := tuple((Paragraph((each,)),) for each in _formulas(scope, scenario)):
-        lead = voice.stock("scenario formulas", "The players need not determine the following:")
+        lead = voice.stock("scenario formulas", "This scenario settles the following:")
         opening, sentences = [Paragraph((*sentences, lead)), Items(formulas)], []
     if scenario.armies or any(not each.turn for each in forces):
         sentences.append(voice.stock("scenario forces", "Set out these forces."))

@@ -194,7 +194,7 @@ def test_a_way_has_its_cost_and_an_action_its_route():
     found = passages(SEA)
     assert found["sail"] == (
         "A ship sails from hex to adjacent hex, along a sail route. "
-        "Each step costs 1 knot. When a step is taken, the ship is placed in the next hex."
+        "Each step costs 1 knot. At each step, the ship is placed in the next hex."
     )
     assert "a sail route from the ship that costs at most its speed" in found["cruise"]
     assert "cost of sail" not in found

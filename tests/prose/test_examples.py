@@ -158,7 +158,7 @@ FLEET = """
             "Its speed rises from 17 to 22 knots: a quarter of its speed of 17 knots, rounded up.",
         ),
         ("do tack(cutter) rolling 6, 4", "rolls 6 and 4, making 10, more than its skill of 7, so nothing happens."),
-        ("do shell(cutter, hulk) rolling 4, 5, 6", " is 5: 3, plus 2 as the cutter is fouled."),
+        ("do shell(cutter, hulk) rolling 4, 5, 6", " is 5, that is, 3, plus 2 as the cutter is fouled."),
         ("do shell(cutter, hulk) rolling 4, 5, 6", "4, 5 and 6: two reach the score to hit of 5."),
         ("do shell(cutter, hulk) rolling 4, 5, 6", "The hulk is hit, but to no effect, as the hulk is armoured."),
         (

@@ -507,3 +507,28 @@ def test_a_name_that_ends_in_s_is_one_man_if_his_kind_is(pronoun, name, words):
     action = 'action heave (rower: rower):\n  says "{rower} heaves"\n  rower tired\n'
     example = 'example "Once":\n' + block([f"given {name}: rower", f"do heave({name})", f"expect {name} is tired"])
     assert words in " ".join(visible(compiled(BARE + kind + action + example).markdown))
+
+
+@pytest.mark.parametrize(
+    ("rules", "sentence"),
+    [
+        (
+            'action bribe (unit: squad, sum: 1.. orders):\n  says "{unit} spends {sum} on bribes"\n'
+            "  costs sum from unit's purse\n",
+            "A squad may spend 1 order or more on bribes.",
+        ),
+        (
+            "action wheel (unit: squad, heading: direction):\n"
+            '  says "{unit} wheels towards {heading}"\n  unit\'s facing = heading\n'
+            "rule arc:\n  forbid wheel if angle between(heading, unit's facing) > 45°\n",
+            "A squad may wheel towards a heading within 45° of its facing. It turns to face the heading.",
+        ),
+        (
+            'value dark = turn number > 3\n  says "it is night"\nrule blind:\n  forbid rally if dark\n',
+            "It is night if the turn number is more than 3.",
+        ),
+    ],
+)
+def test_a_chosen_price_an_arc_and_a_state_of_the_game(rules, sentence):
+    world = WORLD.replace("  pinned: yes or no\n", "  pinned: yes or no\n  facing: direction\n")
+    assert sentence in " ".join(printed(rules, world).values())

@@ -189,7 +189,7 @@ def test_no_sentence_has_an_operator_or_a_bracket():
 def test_a_scenario_has_its_order_of_battle_and_its_formulas():
     assert entries()["Dawn"] == [
         "This scenario is for red and blue only. The game ends after 3 turns, and is a draw if nobody wins. "
-        "The players need not determine the following:",
+        "This scenario settles the following:",
         "A ship can see a target if it is within 4 hexes of the target, and otherwise the ship cannot.",
         "Set out these forces. Reinforcements arrive at the very start of the turn that is given.",
         *("Side | Forces", "No side | 3 charts"),

@@ -16,6 +16,7 @@ from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.constants import fold, number_of
 from ruledsl.model.ruleset import Cost, Event, Parameter
+from ruledsl.model.walk import find
 from ruledsl.prose import actions, amounts, attributes, events, sums, words
 from ruledsl.prose.clauses import Clause, Condition, clause, members
 from ruledsl.prose.draft import Cite, Draft, Entity, Line, Noun, Referent, Token, length, say, series
@@ -50,6 +51,9 @@ def opening(scope: Scope, action: Event, needs: Sequence[Need]) -> list[Line]:
         ending = say("{} along {}{}", ending, actions.route(inner, along.among), reserved)
     infinitive = _with_kinds(scope, action, (*infinitive[:-1], *ending), described)
     costs = list(action.costs)
+    if len(costs) == 1 and (chosen := _spent_as_chosen(scope, action, infinitive, costs[0])):
+        infinitive, costs = chosen, []
+        described = {each: lines for each, lines in described.items() if each.variable != action.costs[0].amount}
     if len(costs) == 1 and not _names_purse(infinitive, costs[0]) and (spent := _spent(scope, action, costs[0])):
         infinitive, costs = say("spend {} to {}", spent, infinitive), []
     when, limits = actions.timing(scope, action)
@@ -143,6 +147,18 @@ def _spent(scope: Scope, action: Event, cost: Cost) -> Draft | None:
     return say("{} of {}", amount, actions.purse(scope, cost)) if whole and scope.is_actor(whole[0]) else None
 
 
+def _spent_as_chosen(scope: Scope, action: Event, infinitive: Draft, cost: Cost) -> Draft | None:
+    """`spend 1 signal or more on orders`, if the action's own wording is that the piece spends an argument."""
+    amount = next((each for each in action.parameters if each.variable == cost.amount and not each.default), None)
+    at = next((at for at, each in enumerate(infinitive) if isinstance(each, Referent)), 0)
+    if not (amount and at and "".join(map(str, infinitive[:at])) == "spend " and _is_evident(scope, action, cost)):
+        return None
+    is_named = infinitive[at] == Referent(scope.argument(amount, action.parameters), "a")
+    is_used = any(each == amount.variable for each in find((action.body, action.bans, action.reactions), ex.Variable))
+    described = amounts.described(scope, amount.type)
+    return (*infinitive[:at], *described, *infinitive[at + 1 :]) if is_named and not is_used else None
+
+
 def _is_evident(scope: Scope, action: Event, cost: Cost) -> bool:
     """Whether the piece that acts pays, and has only one thing to pay that amount from."""
     unit = amounts.unit_of(cost.purse.type)
@@ -161,7 +177,10 @@ def _payment(scope: Scope, action: Event, costs: Sequence[Cost]) -> Line:
     payer = scope.names[action.parameters[0].name] if has_actor else Noun(("the player",))
     if len(costs) == 1 and amounts.unit_of(costs[0].purse.type) == ty.LENGTH:
         amount = scope.noun(costs[0].amount)
-        return Line(say("deduct {}{} from {}", amount, "," * amount.heavy, actions.purse(scope, costs[0])))
+        purse = actions.purse(scope, costs[0])
+        return Line(
+            say("from {}, deduct {}", purse, amount) if amount.heavy else say("deduct {} from {}", amount, purse)
+        )
     only, number = costs[0], number_of(costs[0].amount)
     if number and not (costs[1:] or only.remaining) and attributes.is_tally(only.purse):
         if scope.is_actor(only.payer):

@@ -56,8 +56,9 @@ def _rule(drafting: Drafting, rule: rs.Rule, part: Part) -> None:
     if not (alone or rule.name in drafting.drafted.stated or (is_here and is_modifier)):
         alone = list(rule.clauses)  # its number leads here, though other passages state it
     elif getattr(drafting.passage.head, "name", "") == rule.name:  # under its own title, a ban is never told in part
-        whole = {each.case.span: each for each in rule.clauses if isinstance(each.case.outcome, cs.Forbid)}
-        alone = [whole.get(each.case.span, each) for each in alone]
+        kept = {each.case.span: each for each in alone}
+        kept |= {each.case.span: each for each in rule.clauses if isinstance(each.case.outcome, cs.Forbid)}
+        alone = [kept[each.case.span] for each in rule.clauses if each.case.span in kept]
     drafting.state(rule.name)
     reactions = [each for each in alone if isinstance(each.case.outcome, cs.React) and each.case.outcome.body]
     is_plain = not any(

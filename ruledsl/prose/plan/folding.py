@@ -84,6 +84,8 @@ class Folding:
             return False
         if value.type != ty.YES_NO:
             return len(users) == 1 and not any(isinstance(each, _COMPLEX) for each in walk(value.default))
+        if value.notes.says and not value.parameters:  # a state of the whole game, such as night, keeps its name
+            return False
         tests = ex.parts("and", value.default)
         if len(users) == 1 and _is_required(value.name, users[0]):
             return True
