@@ -24,7 +24,6 @@ from ruledsl.prose.text import (
     Items,
     Paragraph,
     Phrase,
-    join_phrases,
     rule_link,
     run_in,
     whole,
@@ -136,7 +135,8 @@ def _order_of_battle(scope: Scope, side: str | None, forces: Sequence[Force], ma
         first, places = alike[0], [armies.place(scope, each.place, map) for each in alike if each.place]
         what = armies.force(scope, evolve(first, count=sum(each.count for each in alike)))
         when = voice.stock("turn of arrival", "turn {turn}", turn=whole(first.turn)) if first.turn else ()
-        rows.append((what, join_phrases(places, ", "), when))
+        where = voice.stock("one in each", "one each: {places}", places=voice.listed(places)) if places[1:] else ()
+        rows.append((what, where or next(iter(places), ()), when))
     head = _holder(voice, side), voice.stock("where", "where"), voice.stock("when it arrives", "when")
     blanks = (), (terse.DASH,), voice.stock("from the start", "start")
     kept = [at for at in range(len(head)) if any(row[at] for row in rows)]

@@ -212,6 +212,8 @@ def _in_place(thing: Entity, tests: Sequence[Condition], holds: bool) -> Clause 
         return None
     if not (found := qualified(thing, list(tests[:-1]))) or "such that" in found.after:
         return None
+    if found.light and found.after and not found.whole:  # a bare phrase would seem to describe the verb
+        found = evolve(found, after=(" that is", *found.after))
     return evolve(
         last,
         rest=(*last.rest[:-1], *found.words("a" if holds else "no")),
