@@ -86,6 +86,24 @@ def test_a_ring_of_hexes_has_six_for_each_step():
     assert (fills.count(canvas.SHADE), len(fills)) == (12, 19)
 
 
+def test_a_blast_on_hexes_shades_its_centre_and_all_within_it():
+    rules = "action shell (aim: hex):\n  for each ship within 2 hexes of aim -> remove ship\n"
+    book = compiled(f'ruleset "Bay"\nhexes: A1 to H8, even columns lower\nkind ship:\n  berth: hex\n{rules}').book
+    (figure,) = figures(book).values()
+    assert [each.get("fill") for each in shapes(figure, "polygon")] == [canvas.SHADE] * 19
+
+
+def test_one_circle_is_not_drawn_alone():
+    assert "ranges-2-1" not in figures(siege(('10"', '18"')).book)
+
+
+def test_no_two_leader_lines_run_together():
+    drawing = rings.circles([rings.Ring(size, f"{size}″", "A long label " * 4) for size in (8, 6, 5, 4, 2)], [], 228)
+    leaders = [points(each) for each in re.findall('<polyline points="(.*?)"', drawing.svg)]
+    slopes = [math.degrees(math.atan2(elbow[1] - at[1], elbow[0] - at[0])) for at, elbow, _ in leaders]
+    assert len(slopes) == 5 and all(second - first > 10 for first, second in pairwise(slopes))
+
+
 def test_the_tutorial_gets_its_pictures_unasked():
     found = figures(tutorial().book)
     assert list(found) == ["ranges-2-1", "ranges-3-1a", "track-4-1"]

@@ -75,8 +75,14 @@ def ring_groups(writer: Writer) -> Iterator[RingGroup]:
             )
             for group in [(ranges, blasts)] if is_combined and unit == ty.LENGTH else [(ranges, ()), ((), blasts)]:
                 drawn = [each for each in candidates if each in (*group[0], *group[1])]
-                if 0 < len({each.size for each in drawn}) <= _MAX_RINGS:
+                # One circle has nothing to be compared with, but a ring of hexes can be counted.
+                least = 1 if _fits_hexes(drawn) else 2
+                if least <= len({(each.size, each.is_blast) for each in drawn}) <= _MAX_RINGS:
                     yield RingGroup(found[drawn[-1]], *group)
+
+
+def _fits_hexes(drawn: Iterable[Threshold]) -> bool:
+    return all(each.unit == ty.HEXES and each.size in range(rings.MAX_HEXES + 1) for each in drawn)
 
 
 def thresholds_by_chapter(writer: Writer) -> Iterator[dict[Threshold, str]]:
@@ -94,7 +100,7 @@ def thresholds_by_chapter(writer: Writer) -> Iterator[dict[Threshold, str]]:
 def rings_figure(scope: Scope, group: RingGroup) -> Figure:
     ranges, blasts = list(_rings(scope, group.ranges)), list(_rings(scope, group.blasts))
     all_rings, unit = [*ranges, *blasts], (*group.ranges, *group.blasts)[0].unit
-    if unit == ty.HEXES and all(each.radius in range(rings.MAX_HEXES + 1) for each in all_rings):
+    if _fits_hexes((*group.ranges, *group.blasts)):
         board = scope.ruleset.board
         is_pointed = isinstance(board, Grid) and board.layout == "pointed"
         drawing = rings.hexagons(all_rings, WIDTH, pointed=is_pointed, filled=not ranges)
