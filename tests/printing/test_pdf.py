@@ -242,7 +242,7 @@ def test_no_heading_is_stranded_wherever_the_page_ends():
         parts = (
             Article(f"{n}.1", f"tabled{n};", (table,)),
             Article(f"{n}.2", f"listed{n};", (line("Do this:"), Items(((line(f"item{n};"),),)))),
-            WorkedExample(f"story{n};", (line(f"told{n};"), *[line("more")] * 9)),
+            WorkedExample(f"story{n};", (line(f"told{n};"), line(f"second{n};"), *[line("more")] * 8)),
             *[line("filler")] * (n % 7),
         )
         return Section(str(n), str(n), f"chapter{n};", parts)
@@ -250,7 +250,7 @@ def test_no_heading_is_stranded_wherever_the_page_ends():
     pdf = Pdf(write(Document("Test", (), tuple(map(chapter, range(1, 25)))), "a5").data)
     texts = [page.extract_text() for page in pdf.reader.pages]
     last = {word: number for number, text in enumerate(texts) for word in re.findall(r"[a-z]+\d+;", text)}
-    pairs = [("tabled", "row"), ("listed", "item"), ("story", "told")]
+    pairs = [("tabled", "row"), ("listed", "item"), ("story", "told"), ("story", "second")]
     assert [(a, n) for a, b in pairs for n in range(1, 25) if last[f"{a}{n};"] != last[f"{b}{n};"]] == []
     assert all(f"chapter{n};{n}.1tabled{n};" in squeezed(texts[last[f"row{n};"]]) for n in range(1, 25))
 

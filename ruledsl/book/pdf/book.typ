@@ -168,7 +168,8 @@
     let pointer(at) = {
       let template = rule.body.at(at).at("pointer", default: data.labels.table_page)
       let words = template.split("{page}").intersperse((is: "folio", to: target(at), text: ()))
-      (is: "paragraph", leads: false, text: ((is: "emphasis", text: words),))
+      let pointed = if is-map(rule.body.at(at)) { ((is: "afar", to: target(at), text: words),) } else { words }
+      (is: "paragraph", leads: false, text: ((is: "emphasis", text: pointed),))
     }
     // One pointer serves for a map and its parts.
     let kept = rule.body.enumerate().filter(((at, each)) => not is-map(each) or at == rule.body.position(is-map))
@@ -179,9 +180,16 @@
       let flag = if is-marked { badge(node.mark) + " " }
       let body = if is-map(each) { captioned(each) } else { chart(each) }
       let whole = block(width: across, flag + name + body)
-      // A float that is most of a page would push its own rule on to the next.
-      if measure(whole).height > 0.6 * page-height { page(columns: 1, whole) } else {
-        place(bottom, scope: "parent", float: true, clearance: 1.2em, whole)
+      let float = place.with(scope: "parent", float: true)
+      // A float that is most of a page would push its own rule on to the next. One that is all of it waits its turn.
+      if measure(whole).height > 0.6 * page-height {
+        // Typst forces a float on to a page whose last column is still of full height. This sliver shortens it.
+        float(bottom, clearance: 0pt, block(height: 0.1pt))
+        float(top, clearance: 0pt, block(height: page-height - margin.top - margin.bottom, whole))
+      } else {
+        // On a later page than its rule, a map goes above the rules that follow.
+        let is-later = is-map(each) and query(label(target(at))).any(it => it.location().page() > here().page())
+        float(if is-later { top } else { bottom }, clearance: 1.2em, whole)
       }
     }
   }

@@ -51,6 +51,17 @@
     #box[#entry#metadata((number: node.number, title: node.title))<rule>#metadata(none)#label(node.anchor)]#words]
 }
 
+// An example's picture comes straight after its title, so that it cannot be taken for the next one's. Without one, a
+// short first paragraph stays with the second.
+#let opened(example) = {
+  let is-lifted(node) = node.is == "figure" and not example.is-odds
+  let body = example.body.filter(is-lifted) + example.body.filter(node => not is-lifted(node))
+  if body.len() > 1 and body.first().is == "paragraph" and repr(body.first().text).len() < 200 {
+    body.first().leads = true
+  }
+  body
+}
+
 // `lead` runs into the first paragraph. `gap` is the space above a rule.
 #let parts(nodes, lead: none, gap: 1.25em, depth: 0) = {
   let opens-with(..sorts) = nodes.len() > 0 and nodes.first().is in sorts.pos()
@@ -92,7 +103,7 @@
           set text(size: 0.94em)
           let title = opening + text(fill: accent, weight: "bold", node.title)
           block(sticky: true, below: 0.75em, par(justify: false, title))
-          parts(node.body, gap: gap)
+          parts(opened(node), gap: gap)
         },
       ))),
       marked: () => block(

@@ -55,6 +55,8 @@
     unbroken: () => box(body),
     link: () => link(label(node.to), text(fill: accent, body)),
     folio: () => link(label(node.to), context counter(page).at(label(node.to)).first()),
+    // Words that send the reader to another page. They keep their room if it is this one, so that nothing moves.
+    afar: () => context if locate(label(node.to)).page() == here().page() { hide(body) } else { body },
     address: () => link(node.to, text(fill: accent, hyphenate: false, body)),
     inserted: () => {
       let (fill, line) = if on-dark { (mark-colours.added, white) } else { (rgb("#dcefdc"), mark-colours.added) }
