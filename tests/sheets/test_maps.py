@@ -389,15 +389,22 @@ def test_a_map_can_be_drawn_at_any_scale_with_no_page():
     assert math.dist(at["0101"], at["0102"]) == pytest.approx(72, abs=0.01)
 
 
+def printed(text):
+    """The words of each page of the book, by their text, and all of them as one string."""
+    with pdfplumber.open(io.BytesIO(typeset.write(compiled(text).book).data)) as pdf:
+        pages = [page.extract_words(use_text_flow=True) for page in pdf.pages]
+    return [({each["text"]: each for each in page}, " ".join(each["text"] for each in page)) for page in pages]
+
+
 @pytest.mark.parametrize(("rows", "has_own_page"), [("08", False), ("18", True)])
-def test_a_wide_map_goes_across_the_page_that_its_rule_names(rows, has_own_page):
-    book = compiled(f'ruleset "Sea"\nhexes: 0101 to 18{rows}, even columns lower\nmap "Sea":\n  leaves out 0102\n').book
-    with pdfplumber.open(io.BytesIO(typeset.write(book).data)) as pdf:
-        texts = [" ".join(each["text"] for each in page.extract_words(use_text_flow=True)) for page in pdf.pages]
-        (rule,) = (at for at, text in enumerate(texts) if "The map is on page" in text)
-        number = int(re.search(r"The map is on page (\d+)", texts[rule])[1])
-        words = {each["text"]: each for each in pdf.pages[number - 1].extract_words()}
-    assert number - 1 == rule + has_own_page and words["1701"]["x0"] - words["0301"]["x0"] > 340
+def test_a_wide_map_goes_across_a_page_which_its_rule_names_if_it_is_another(rows, has_own_page):
+    sea = f'ruleset "Sea"\nhexes: 0101 to 18{rows}, even columns lower\nmap "Sea":\n  leaves out 0102\n'
+    pages = printed(sea + 'chapter "Tolls"\nvalue toll = 7731\n')
+    (at,) = (at for at, (words, _) in enumerate(pages) if "1701" in words)
+    _, text = pages[at - has_own_page]
+    assert pages[at][0]["1701"]["x0"] - pages[at][0]["0301"]["x0"] > 340
+    assert re.findall(r"The map is on page (\d+)", text) == [str(at + 1)] * has_own_page
+    assert re.search("7,?731", text)  # the next rule does not wait for the map
 
 
 def test_a_refused_approach_is_barred_short_of_its_target_and_named_scenery_is_in_view():
@@ -545,3 +552,114 @@ def test_a_sliver_on_a_larger_shape_goes_without_its_name():
     )
     (figure,) = figures(compiled(world).book).values()
     assert {"Bank", "Gate", "Plank"} & lettered(figure).keys() == {"Bank", "Plank"}
+
+
+FLEET = """ruleset "Bay"
+hexes: 0101 to 0912, even columns lower
+hexsides:
+  marks: any of lane, gate
+legend:
+  lane: "#000022", track
+  gate: "#000033", span
+kind ship:
+  berth: hex
+  flagged: yes or no
+action sail (ship: ship, goal: hex):
+  ship's berth = goal
+action dress (ship: ship):
+  ship flagged
+action hail (ship: ship, other: ship)
+value near (ship: ship, other: ship) = other is within 2 hexes of ship
+rule earshot:
+  forbid hail unless near(ship, other)
+map "Bay":
+  lane through 0202, 0203
+  gate along 0202/0203
+example "Out":
+  given cutter: ship with berth = 0202
+  given hulk: ship with berth = 0207
+"""
+TOO_FAR = "  do hail(cutter, hulk)\n  expect refused by earshot\n"
+
+
+def test_a_piece_that_is_later_supposed_elsewhere_is_drawn_where_it_starts():
+    figure = figures(compiled(f"{FLEET}{TOO_FAR}  given cutter's berth = 0206\n  do hail(cutter, hulk)\n").book)[
+        "path-1"
+    ]
+    at, (ghost,) = lettered(figure), strokes(figure, **{"stroke-dasharray": "1.6 1"})
+    assert key_of(figure)[0] == "Cutter – 0202, then 0206"
+    assert at["0202"][1] < at["a"][1] < at["0203"][1] and at["0206"][1] < mean(ghost)[1] < at["0207"][1]
+
+
+def test_a_piece_that_moves_from_where_it_is_supposed_is_drawn_there():
+    figure = figures(compiled(f"{FLEET}{TOO_FAR}  given cutter's berth = 0205\n  do sail(cutter, 0206)\n").book)[
+        "path-1"
+    ]
+    assert key_of(figure)[0] == "Cutter – 0205 → 0206"
+
+
+@pytest.mark.parametrize(
+    ("played", "is_drawn"),
+    [("  do dress(cutter)\n  expect cutter is flagged\n", False), (TOO_FAR, True)],
+)
+def test_an_example_is_drawn_only_if_places_matter_to_it(played, is_drawn):
+    assert ("path-1" in figures(compiled(FLEET + played).book)) == is_drawn
+
+
+def test_a_tall_view_keeps_labels_that_can_be_read():
+    figure = figures(compiled(FLEET.replace("0207", "0208") + TOO_FAR).book)["path-1"]
+    assert {float(each.get("font-size")) > 6 for each in shapes(figure, "text") if each.text == "0205"} == {True}
+
+
+def test_an_arrow_runs_beside_a_track_and_under_a_span():
+    figure = figures(compiled(f"{FLEET}  do sail(cutter, 0203)\n").book)["path-1"]
+    (shaft,), (track,) = shapes(figure, "polyline"), strokes(figure, stroke="#000022")
+    assert all(abs(x - track[0][0]) > 4 for x, _ in points(shaft.get("points")))
+    assert figure.data.index(b"<polyline") < figure.data.index(b"#000033")
+
+
+def test_an_arrow_between_areas_keeps_off_their_border_and_their_middles():
+    rules = "kind ship:\n  berth: area\naction sail (ship: ship, goal: area):\n  ship's berth = goal\n"
+    played = 'example "Out":\n  given cutter: ship with berth = Ash\n  do sail(cutter, Bay)\n'
+    world = areas([("Ash", "Bay")], "  Ash at (0, 0)\n  Bay at (10, 0)\n")
+    figure = figures(compiled(world + rules + played).book)["path-1"]
+    (_, bay), (head,) = strokes(figure, fill=LAND), shapes(figure, "polygon")
+    tip, radius = points(head.get("points"))[0], math.dist(bay[0], mean(bay))
+    assert abs(tip[1] - mean(bay)[1]) > radius / 2 and 0.8 * radius < math.dist(tip, mean(bay)) < radius
+
+
+SAILING = POND.format('circle((20", 16"), 2")') + "action sail (ship: ship, goal: point):\n  ship's position = goal\n"
+
+
+def test_an_arrow_stops_short_of_a_counter_near_its_end():
+    given = '  given cutter: ship with position = (2", 5")\n  given hulk: ship with position = (9.9", 5")\n'
+    figure = figures(compiled(f'{SAILING}example "In":\n{given}  do sail(cutter, (10", 5"))\n').book)["path-1"]
+    (head,) = shapes(figure, "polygon")
+    assert 5 < lettered(figure)["b"][0] - points(head.get("points"))[0][0] < 10
+
+
+def test_a_counter_in_the_corner_of_a_table_is_clear_of_the_numbers():
+    played = '  given cutter: ship with position = (0", 0")\n  do sail(cutter, (2", 0"))\n'
+    figure = figures(compiled(f'{SAILING}example "In":\n{played}').book)["path-1"]
+    zeros = [(float(each.get("x")), float(each.get("y"))) for each in shapes(figure, "text") if each.text == "0"]
+    assert min(math.dist(each, lettered(figure)["a"]) for each in zeros) > 14
+
+
+def test_the_side_of_scenery_is_in_the_key_and_is_no_counter():
+    world = POND.format('circle((8", 12"), 3"), side = red').replace(
+        "kind shoal:", "sides: red, blue\nkind shoal:\n  side: side"
+    )
+    (figure,) = drawn(world)
+    assert key_of(figure) == ["Shoal", "Bank: red", "Squares of 2″"]
+    assert styles.COLOURS["red"] not in {each.get("fill") for each in shapes(figure, "path")}
+
+
+def test_a_name_does_not_cover_a_narrow_shape():
+    plank = '  place plank: shoal with outline = rectangle((5", 11.9"), (11", 12.1"))\n'
+    (figure,) = drawn(POND.format('circle((8", 12"), 3")') + plank)
+    assert abs(inches(figure, 24)(lettered(figure)["Bank"])[1] - 11.85) > 0.3
+
+
+def test_an_examples_picture_comes_straight_after_its_title():
+    (text,) = (text for _, text in printed(FLEET + TOO_FAR) if "Example: Out" in text)
+    assert text.index("Example: Out") < text.index("The position at the start") < text.index("may not")

@@ -10,13 +10,14 @@ from attrs import Factory, define, evolve, frozen
 from ruledsl.book.cast import constant, forces
 from ruledsl.book.pictures.maps.features import Ground, ground
 from ruledsl.book.pictures.maps.pieces import Piece, Spot, placed, spot
-from ruledsl.book.pictures.tracing import trace, variable_name
+from ruledsl.book.pictures.tracing import attributes_used, trace, variable_name
 from ruledsl.model import examples as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
 from ruledsl.model.boards import Map
-from ruledsl.model.ruleset import END_PHASE, Ruleset
+from ruledsl.model.clock import GAME_STARTS
+from ruledsl.model.ruleset import END_PHASE, END_TURN, Ruleset
 from ruledsl.model.walk import find, walk
 from ruledsl.prose.scope import unwrapped
 from ruledsl.runtime.graphs import _either_side
@@ -42,6 +43,12 @@ class Course:
     side: str | None
     legs: tuple[Leg, ...] = ()
     is_involved: bool = False
+
+    @property
+    def supposed(self) -> Spot | None:
+        """Where the example puts it after play has begun, if it makes no move from there."""
+        reached = next((each.end for each in reversed(self.legs) if each.made), self.piece.spot)
+        return None if self.last.spot in (reached, self.piece.spot) else self.last.spot
 
 
 @frozen
@@ -72,11 +79,28 @@ def scene(ruleset: Ruleset, map: Map, run: Run, skipped: int = 0) -> Scene:
             replay.put(replay.current[step.piece].having(step.attribute.name, step.value.value))
         elif isinstance(step, ck.EditTerrain):
             replay.edits.append(step)
+        elif isinstance(step, ck.Do) and replay.is_shown:
+            replay.at_first = replay.at_first or dict(replay.starts)
         for result in played.results:
             replay.play(step if isinstance(step, ck.Do) else ck.Do(END_PHASE, ()), result)
         if replay.is_shown:
             replay.note(step)
-    return replay.scene()
+    found = replay.scene()
+    return _without_idlers(ruleset, map, found, [each.step for each in run.played[skipped:]])
+
+
+def _without_idlers(ruleset: Ruleset, map: Map, scene: Scene, steps: Sequence[ck.Step]) -> Scene:
+    """Leaves out the example's pieces whose places are nothing to its actions and its expectations."""
+    actions = {each.action for each in steps if isinstance(each, ck.Do)}
+    if not actions:
+        return scene
+    if actions & {END_PHASE, END_TURN}:
+        actions |= {name for name, each in ruleset.events.items() if each.is_moment and name != GAME_STARTS}
+    expected = [each for each in steps if isinstance(each, ck.Expect)]
+    used = attributes_used(ruleset, (expected, [ruleset.events[each] for each in actions]))
+    fixtures = {each.piece for each in map.pieces}
+    kept = (e for e in scene.courses if e.legs or e.piece.position in used or e.piece.name in fixtures)
+    return evolve(scene, courses=tuple(kept))
 
 
 @define
@@ -88,6 +112,7 @@ class _Replay:
         lambda self: {each.piece: placed(self.ruleset, each) for each in self.map.pieces}, takes_self=True
     )
     starts: dict[str, Piece] = Factory(lambda self: dict(self.current), takes_self=True)
+    at_first: dict[str, Piece] = Factory(dict)  # the starts when the first action that is shown was taken
     legs: dict[str, list[Leg]] = Factory(dict)  # of each piece that has moved, turned or tried to
     edits: list[ck.EditTerrain] = Factory(list)
     named: set[str] = Factory(set)
@@ -192,16 +217,18 @@ class _Replay:
         return list(dict.fromkeys([start, *found, *failed, end]))[1:]
 
     def scene(self) -> Scene:
-        courses = []
-        for name, piece in self.starts.items():
+        """A piece that the example puts elsewhere in the middle of play starts there only if it then moves."""
+        still = {name: each for name, each in self.at_first.items() if name not in self.legs and each.spot is not None}
+        starts, courses = self.starts | still, []
+        for name, piece in starts.items():
             is_on_map = piece.spot is not None and isinstance(piece.spot, str) == bool(self.ruleset.board)
             if is_on_map and (self.legs.get(name) or not piece.has_shape):
                 legs, is_involved = tuple(self.legs.get(name, ())), name in self.legs or name in self.named
-                courses.append(Course(piece, self.current[name], piece.side(self.starts), legs, is_involved))
+                courses.append(Course(piece, self.current[name], piece.side(starts), legs, is_involved))
         fixtures = {each.piece for each in self.map.pieces} - self.named
-        scenery = tuple(name for name, piece in self.starts.items() if piece.has_shape and name not in fixtures)
+        scenery = tuple(name for name, piece in starts.items() if piece.has_shape and name not in fixtures)
         spots = tuple(dict.fromkeys(self.spots))
-        return Scene(self.map, ground(self.map, self.edits), self.starts, tuple(courses), spots, scenery)
+        return Scene(self.map, ground(self.map, self.edits), starts, tuple(courses), spots, scenery)
 
 
 def _steps(start: Spot, end: Spot | None, routes: Sequence[Plain], followed: Collection[str]) -> list[Leg]:

@@ -25,6 +25,8 @@ from ruledsl.model.expressions import Constant
 from ruledsl.prose.scope import Scope
 
 _COUNTER, _IN_KEY, _LEAST_LETTERED = 15.0, 11.0, 7.0  # in points
+# How far, in spaces, an arrow keeps from a line that it follows. A grid's has labels above it and names below.
+_BESIDE_TRACK, _BESIDE_BORDER = 0.2, 0.28
 
 
 def point(spot: Spot, plan: Plan | None) -> XY:
@@ -35,8 +37,8 @@ def point(spot: Spot, plan: Plan | None) -> XY:
 
 
 def _spots(course: Course) -> list[Spot]:
-    start = [] if course.piece.spot is None else [course.piece.spot]
-    return [*start, *(end for leg in course.legs for end in (leg.start, leg.end))]
+    ends = (end for leg in course.legs for end in (leg.start, leg.end))
+    return [each for each in (course.piece.spot, *ends, course.supposed) if each is not None]
 
 
 def points(scene: Scene, plan: Plan | None, *, bystanders: bool = True) -> Iterator[XY]:
@@ -58,11 +60,14 @@ def description(scope: Scope, course: Course, name: str = "") -> str:
         separator = ";\xa0" if scope.voice.decimal == "," else ",\xa0"
         return f"({separator.join(words.amount(scope, each) for each in lengths)})"
 
+    def then(first: str, spot: Spot) -> str:
+        return scope.voice.label("map then", "{first}, then {later}", first=first, later=said(spot))
+
     text, here = f"{name or words.title(scope, course.piece.name)} – {said(course.piece.spot)}", course.piece.spot
     for leg in (each for each in course.legs if each.made):
-        text += f"{'' if leg.start == here else f', {said(leg.start)}'} →\xa0{said(leg.end)}"
+        text = f"{text if leg.start == here else then(text, leg.start)} →\xa0{said(leg.end)}"
         here = leg.end
-    return text
+    return text if course.supposed is None else then(text, course.supposed)
 
 
 def _letter(index: int) -> str:
@@ -73,7 +78,8 @@ def _letter(index: int) -> str:
 
 @frozen(slots=False)
 class Play:
-    """With no `plan`, the scene is on a table. Counters leave room on their left in the spaces that are `flanked`."""
+    """With no `plan`, the scene is on a table. Counters leave room on their left in the spaces that are `flanked`.
+    Arrows run beside the lines that are drawn between the pairs of spaces that are `linked`."""
 
     scope: Scope
     palette: Palette
@@ -81,6 +87,7 @@ class Play:
     plan: Plan | None
     view: View
     flanked: Collection[str] = ()
+    linked: Collection[frozenset[Spot]] = ()
 
     @cached_property
     def _courses(self) -> list[Course]:
@@ -127,6 +134,9 @@ class Play:
         line = self.view.line(piece.outline) if piece.outline and not self.plan else None
         return line if line and geo.length(line) > 6 else None
 
+    def _footprint(self, course: Course) -> Box:
+        return geo.bounds(self._base(course.piece) or counters.square(*self._counter(course)))
+
     @cached_property
     def _arrows(self) -> list[Arrow]:
         lanes: dict[frozenset[Spot], list[tuple[Leg, Course]]] = {}
@@ -134,10 +144,11 @@ class Play:
             for leg in dict.fromkeys(course.legs):
                 lanes.setdefault(frozenset((leg.start, leg.end)), []).append((leg, course))
         width, found = self.view.scale if self.plan else 30, []
-        for shared in lanes.values():
+        beside = _BESIDE_BORDER if isinstance(self.plan, AreaPlan) else _BESIDE_TRACK
+        for ends, shared in lanes.items():
             for lane, (leg, course) in enumerate(shared):
                 way = 1 if self._at(leg.start) < self._at(leg.end) else -1
-                offset = (lane - (len(shared) - 1) / 2) * min(0.17, 0.5 / len(shared)) * width * way
+                offset = _lane(lane, len(shared), beside if ends in self.linked else 0) * width * way
                 line = geo.trimmed(geo.inset(self._line(leg), offset), *self._clearances(leg, course))
                 found.append(Arrow(line, counters.ink(self._livery(course)), width, leg.made, leg.barred))
         return found
@@ -151,7 +162,7 @@ class Play:
         """The parts of the canvas that words should keep clear of."""
         for course in self._courses:
             if not course.piece.has_shape:
-                yield geo.bounds(self._base(course.piece) or counters.square(*self._counter(course))).grown(2)
+                yield self._footprint(course).grown(2)
             if ending := self._ending(course):
                 yield geo.bounds(ending[0]).grown(2)
         for arrow in self._arrows:
@@ -186,20 +197,27 @@ class Play:
         return self._at(leg.start), self._at(leg.end)
 
     def _clearances(self, leg: Leg, course: Course) -> tuple[float, float]:
-        """An arrow stops short of the counters at its end, and a bar stands at the edge of their space."""
+        """An arrow stops short of the counters at its end, and a bar stands at the edge of their space. It reaches
+        only just inside an area, whose middle has its signs."""
         if not self.plan:
-            others = (self._base(each.piece) for each in self._stacks.get(leg.end, ()) if each is not course)
-            return 0, max((geo.bounds(each).width / 2 + 2 if each else 6 for each in others), default=0)
+            start, end = self._line(leg)
+            others = (each for each in self._courses if each is not course and not each.piece.has_shape)
+            covered = [self._footprint(each).grown(2) for each in others]
+            back = (geo.shifted(end, geo.heading(end, start), each) for each in range(int(math.dist(start, end))))
+            return 0, next((gap for gap, at in enumerate(back) if not any(box.has(at) for box in covered)), 0)
         crowd = len(self._stacks.get(leg.end, ())) + (self._turns(course) and leg.end == course.last.spot)
-        return 0.06 * self.view.scale, (0.5 if leg.barred else (0.06, 0.27, 0.42)[min(crowd, 2)]) * self.view.scale
+        first, last = (0.36, 0.36) if isinstance(self.plan, AreaPlan) else (0.06, (0.06, 0.27, 0.42)[min(crowd, 2)])
+        return first * self.view.scale, (0.5 if leg.barred else last) * self.view.scale
 
     def _turns(self, course: Course) -> bool:
         return course.last.facing not in (None, course.piece.facing)
 
     def _ending(self, course: Course) -> tuple[Line, XY, float] | None:
-        """The outline, middle and reach of a piece where it ends, if it has turned or its base has moved."""
+        """The outline, middle and reach of a piece where it ends, if it has turned, its base has moved, or it is put
+        there in the middle of play."""
         last, (at, size), base = course.last, self._counter(course), self._base(course.last)
-        if last.spot is None or not (self._turns(course) or (base and last.spot != course.piece.spot)):
+        is_elsewhere = last.spot != course.piece.spot if base else course.supposed is not None
+        if last.spot is None or not (self._turns(course) or is_elsewhere):
             return None
         at = at if last.spot == course.piece.spot and not base else self._at(last.spot)
         return base or counters.square(at, size), at, self._reach(last, size)
@@ -237,12 +255,20 @@ class Play:
                 swatch = partial(_swatch, self._livery(course), _letter(index))
                 yield Entry(swatch, description(self.scope, course, names.get(course.piece.name, "")))
 
-    def sides(self, others: set[str | None]) -> Iterator[Entry]:
-        """The key to the sides of these pieces, and to `others`."""
-        shown = others | {each.side for each in self._courses}
+    def sides(self) -> Iterator[Entry]:
+        """The key to the sides of these pieces."""
+        shown = {each.side for each in self._courses}
         for side, livery in self.palette.liveries.items():
             if side in shown:
                 yield Entry(partial(_swatch, livery, ""), words.title(self.scope, side))
+
+
+def _lane(index: int, lanes: int, beside: float) -> float:
+    """How far an arrow is from the line between two middles, in spaces. Those `beside` it take its sides by turns."""
+    pitch = min(0.17, 0.5 / lanes)
+    if beside:
+        return (beside + index // 2 * pitch * 0.7) * (-1 if index % 2 else 1)
+    return (index - (lanes - 1) / 2) * pitch
 
 
 def _swatch(livery: Livery | None, letter: str, canvas: Canvas, at: XY) -> None:

@@ -35,10 +35,11 @@ _COLUMN_HEIGHT, _EXAMPLE_HEIGHT = 250, 190
 _SET_UP_HEIGHT = 330  # its key lists every piece
 # The width of a space: the most, the least for a map in a column, and the least before a map is also drawn in parts.
 _LARGEST, _LEAST_IN_COLUMN, _LEAST_WHOLE = 42.0, 27.0, 10.0
+_READABLE = 30.0  # the width of a space whose label is in type of full size
 _LEAST_WHOLE_OF_AREAS = 17.0  # each needs room for its name
 _TABLE_WIDTH = 400
 _MOST_IN_KEY = 60  # with more pieces than this, a plan's key would crowd it off its page
-_LARGEST_INCH = 26.0  # for an example on a table
+_LARGEST_INCH, _LEAST_INCH = 26.0, 9.0  # for an example on a table
 
 
 @define
@@ -134,24 +135,29 @@ class Atlas:
         return as_figure(f"path-{len(earlier) + 1}", drawing, caption, alt or entries)
 
     def _window(self, scene: Scene) -> View:
-        """What matters to the example, with a margin. Bystanders are left out if they would make that too small."""
+        """What matters to the example, with a margin. Bystanders are left out if they would make that too small.
+        A view is taller than usual if that makes its spaces wide enough to read."""
         plan, ruleset = self._plan(scene.map), self.scope.ruleset
         inch = float(MILLIMETRES_IN["in"] / MILLIMETRES_IN[ruleset.lengths.unit])
         largest, least, margin = (
-            (_LARGEST, LEAST_LABELLED, 1.25) if plan else (_LARGEST_INCH / inch, 4 / inch, 2.5 * inch)
+            (_LARGEST, LEAST_LABELLED, 1.25) if plan else (_LARGEST_INCH / inch, _LEAST_INCH / inch, 2.5 * inch)
         )
         rim = 0 if plan else frames.RIM
         if isinstance(plan, AreaPlan) and frames.scale_for(plan.box, WIDTH, _COLUMN_HEIGHT) >= _LEAST_IN_COLUMN:
             return _view(plan, plan.box, WIDTH, _COLUMN_HEIGHT)
         for points in filter(None, (list(paths.points(scene, plan, bystanders=each)) for each in (True, False))):
             wanted = geo.bounds(points)
-            ground = plan.box if plan else geo.bounds([*tables.extent(ruleset, scene.map).outline, *wanted.outline])
+            # A counter on the edge of a table needs room beyond it.
+            overhang = wanted.grown(margin / 5).outline
+            ground = plan.box if plan else geo.bounds([*tables.extent(ruleset, scene.map).outline, *overhang])
             box = wanted.grown(margin).cut_to(ground)
-            if (scale := min(frames.scale_for(box, WIDTH, _EXAMPLE_HEIGHT, rim), largest)) >= least:
+            height = min(max(_EXAMPLE_HEIGHT, box.height * _READABLE + 2 * MARGIN), _COLUMN_HEIGHT)
+            height = height if plan else _EXAMPLE_HEIGHT
+            if (scale := min(frames.scale_for(box, WIDTH, height, rim), largest)) >= least:
                 break
         if not plan or scale >= LEAST_LABELLED:
             box = _widened(box, (WIDTH - 2 * (MARGIN + rim)) / scale, ground)
-        return _view(plan, box, WIDTH, _EXAMPLE_HEIGHT) if plan else frames.fitted(box, scale, WIDTH, rim)
+        return _view(plan, box, WIDTH, height) if plan else frames.fitted(box, scale, WIDTH, rim)
 
     def draw(
         self,
@@ -168,7 +174,7 @@ class Atlas:
         ground: BoardView | TableView
         if plan:
             ground = BoardView(scope, self.palette, scene.map, plan, scene.ground, view, play.visited, play.occupied)
-            play = evolve(play, flanked=ground.flanked)
+            play = evolve(play, flanked=ground.flanked, linked=ground.linked)
         else:
             ground = TableView(scope, self.palette, scene.map, scene.pieces, view, tuple(play.marks()))
         with frames.cropped(canvas, view, plan.box if plan else tables.extent(scope.ruleset, scene.map)):
@@ -184,7 +190,7 @@ class Atlas:
         elif isinstance(plan, GridPlan) and view.origin[1] > MARGIN:
             frames.number_grid(canvas, view, plan)
         pieces = list(play.key(names or {}))
-        entries = [*play.sides(ground.sides() if isinstance(ground, TableView) else set()), *ground.key()]
+        entries = [*play.sides(), *ground.key()]
         top = key.draw(canvas, pieces, view.frame.bottom + view.origin[1] - frames.DIMENSION * is_dimensioned + 5)
         bottom = key.draw(canvas, entries, top + 2 * bool(pieces))
         return canvas.finished(bottom, cropped=False), [each.text for each in (*pieces, *entries)]

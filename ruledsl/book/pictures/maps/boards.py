@@ -111,6 +111,13 @@ class BoardView:
         return {each for each in self.occupied if has_names_inside and each in self._names and each in self._signed}
 
     @property
+    def linked(self) -> set[frozenset[str]]:
+        """The pairs of spaces that have a border, a track or a span drawn from one to the other."""
+        crossed = (edge for _, look, edges in self._features if look.form == "across" for edge in edges)
+        edges = self.plan.borders if isinstance(self.plan, AreaPlan) else crossed
+        return {frozenset(_either_side(each)) for each in edges}
+
+    @property
     def _unit(self) -> float:
         """The usual width of a line."""
         return min(self.view.scale * 0.075, 1.1 + self.view.scale * 0.035)
@@ -141,7 +148,7 @@ class BoardView:
         return [geo.shifted(at, corner, width) for corner in self.plan.cell]
 
     def draw(self, canvas: Canvas) -> None:
-        """All but the words, which `write` adds over whatever else is drawn."""
+        """All but the words and the spans, which `write` adds over whatever else is drawn."""
         plan, view = self.plan, self.view
         if isinstance(plan, AreaPlan):
             self._borders(canvas, plan)
@@ -157,11 +164,13 @@ class BoardView:
             depth = (0.085 + 0.05 * (index % 4)) * (1 if isinstance(plan, GridPlan) else -1)
             lines = [view.line(geo.inset(each, depth)) for each in plan.rims(spaces)]
             region_line(canvas, lines, index, min(0.9, view.scale * 0.06))
-        if isinstance(plan, GridPlan):
-            for course in strokes.PLAIN_STROKES:
-                for _, look, edges in self._features:
-                    if strokes.course(look.symbol) == course:
-                        strokes.draw(canvas, self._lines(plan, look, edges), look.symbol, look.colour, self._unit)
+        self._edges(canvas, "along")
+        self._edges(canvas, "across")
+
+    def _edges(self, canvas: Canvas, course: str) -> None:
+        for _, look, edges in self._features:
+            if isinstance(self.plan, GridPlan) and strokes.course(look.symbol) == course:
+                strokes.draw(canvas, self._lines(self.plan, look, edges), look.symbol, look.colour, self._unit)
 
     def _land(self, rims: list[Line]) -> list[Line]:
         """A rim is not a loop where squares touch only at a corner, and then each space is filled by itself."""
@@ -210,8 +219,9 @@ class BoardView:
             _border(canvas, parts, style, self._unit)
 
     def write(self, canvas: Canvas) -> None:
-        """Labels, badges and names."""
+        """Spans, labels, badges and names."""
         width = self.view.scale
+        self._edges(canvas, "span")
         if isinstance(self.plan, GridPlan) and width >= LEAST_LABELLED:
             self._labels(canvas)
         flanked = self.flanked
@@ -241,7 +251,7 @@ class BoardView:
 
     def _labels(self, canvas: Canvas) -> None:
         width = self.view.scale
-        size = min(6.5, width * 0.2, width * 0.52 / max(width_of(each, 1) for each in self._near))
+        size = min(6.5, width * 0.22, width * 0.52 / max(width_of(each, 1) for each in self._near))
         tracks = (edge for _, look, edges in self._features if look.form == "across" for edge in edges)
         # The colour of each space in which a label needs a backing.
         busy = {space: LAND for edge in tracks for space in _either_side(edge)}

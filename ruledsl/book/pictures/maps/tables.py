@@ -9,14 +9,14 @@ from itertools import count, product
 
 from attrs import frozen
 
-from ruledsl.book.pictures.canvas import INK, XY, Canvas, width_of
+from ruledsl.book.pictures.canvas import XY, Canvas, width_of
 from ruledsl.book.pictures.maps import colours, counters, strokes, symbols, words
 from ruledsl.book.pictures.maps import geometry as geo
-from ruledsl.book.pictures.maps.boards import FAINT, LAND, region_colour, region_line, region_swatch, swatch_box
+from ruledsl.book.pictures.maps.boards import FAINT, LAND, RULING, region_colour, region_line, region_swatch, swatch_box
 from ruledsl.book.pictures.maps.features import Feature
 from ruledsl.book.pictures.maps.geometry import Box, Line, View
 from ruledsl.book.pictures.maps.key import SWATCH, Entry
-from ruledsl.book.pictures.maps.looks import Look, Palette
+from ruledsl.book.pictures.maps.looks import Livery, Look, Palette
 from ruledsl.book.pictures.maps.pieces import Piece, outline
 from ruledsl.model import types as ty
 from ruledsl.model.boards import Map
@@ -102,7 +102,7 @@ class TableView:
         canvas.path([view.line(box.outline)], fill=LAND)
         lines: list[Line] = [*([(x, box.top), (x, 0)] for x in across), *([(0, -y), (box.right, -y)] for y in up)]
         canvas.path(map(view.line, lines), stroke=_SQUARING, stroke_width=0.5)
-        canvas.path([view.line(box.outline)], stroke=INK, stroke_width=1)
+        canvas.path([view.line(box.outline)], stroke=RULING, stroke_width=1)  # paler than any arrow
         for index, _, line in self._zones:
             canvas.path([line], fill=region_colour(index), fill_opacity=0.08)
             region_line(canvas, [_seen(line)], index, 1.1)
@@ -111,24 +111,28 @@ class TableView:
             looks = [self.palette.looks[each] for each in features]
             cover(canvas, _seen(line), looks)
             if side:
-                canvas.path([_seen(line)], stroke=counters.ink(self.palette.liveries[side]), stroke_width=1.6)
+                _rim(canvas, _seen(line), self.palette.liveries[side])
 
     def write(self, canvas: Canvas) -> None:
-        """A name that would hide much of its shape stands under it, and a zone's is in its top left corner."""
-        frame, taken = self.view.frame, list(self.taken)
+        """A name that would hide much of its shape stands under it, and a zone's is in its top left corner.
+        No name covers a narrow shape. A zone that has no room for its name goes without, since the key has it."""
+        frame, shapes = self.view.frame, (geo.bounds(line) for _, line, _ in self._scenery)
+        taken = [*self.taken, *(each.grown(1) for each in shapes if min(each.width, each.height) < 2 * _NAME_SIZE)]
 
-        def name(wanted: XY, text: str, shape: Box, **style: str) -> XY:
+        def name(wanted: XY, text: str, shape: Box, *, is_needed: bool = True, **style: str) -> XY:
             size = min(_NAME_SIZE, frame.width * 0.9 / width_of(text, 1.05))
             half = width_of(text, size) * 0.53, size * 0.53
-            taken.append(plate := _clear_place(Box(*wanted, *wanted).grown(*half), shape, frame, taken))
-            canvas.plate(plate.middle, text, size, **style)
+            plate = _clear_place(Box(*wanted, *wanted).grown(*half), shape, frame, taken)
+            if is_needed or not any(map(plate.meets, taken)):
+                taken.append(plate)
+                canvas.plate(plate.middle, text, size, **style)
             return plate.middle
 
         for _, zone, line in self._zones:
             box, text = geo.bounds(line).cut_to(frame), words.title(self.scope, zone)
             is_boxy = len(line) == 5 and box.width > width_of(text) + 10
             x = box.left + 4 + width_of(text, _NAME_SIZE) / 2 if is_boxy else box.middle[0]
-            name((x, box.top + _NAME_SIZE), text, box, font_style="italic")
+            name((x, box.top + _NAME_SIZE), text, box, is_needed=False, font_style="italic")
         for place, (piece, line, _) in enumerate(self._scenery):
             if _is_fixture(line, [larger for _, larger, _ in self._scenery[:place]]) and not list(piece.features()):
                 continue
@@ -140,12 +144,6 @@ class TableView:
             for row, (attribute, value) in enumerate(values, 1):
                 setting = words.setting(self.scope, attribute, words.amount(self.scope, value))
                 name((x, y + row * (_NAME_SIZE + 0.5)), setting, box)
-            if side := piece.side(self.pieces):
-                at = x - width_of(text, _NAME_SIZE) / 2 - 7, y
-                counters.body(canvas, counters.square(at, 8), self.palette.liveries[side])
-
-    def sides(self) -> set[str | None]:
-        return {piece.side(self.pieces) for piece, _, _ in self._scenery}
 
     def key(self) -> Iterator[Entry]:
         """Only what is in view."""
@@ -153,6 +151,10 @@ class TableView:
         for feature, look in self.palette.looks.items():
             if feature in shown:
                 yield Entry(partial(_swatch, look), words.meaning(self.scope, feature))
+        for piece, _, _ in self._scenery:
+            if side := piece.side(self.pieces):
+                text = words.titled(self.scope, piece.name, self.scope.voice.name(side))
+                yield Entry(partial(_rim_swatch, self.palette.liveries[side]), text)
         for index, name, _ in self._zones:
             yield Entry(partial(region_swatch, index), words.title(self.scope, name))
         yield Entry(_square, self.scope.voice.label("map square", "Squares of {length}", length=self.length(self.step)))
@@ -169,13 +171,17 @@ def _is_fixture(line: Line, larger: Sequence[Line]) -> bool:
 
 def _clear_place(wanted: Box, shape: Box, frame: Box, taken: Sequence[Box]) -> Box:
     """The nearest place for a name that is in the frame, on or beside its shape, and covers nothing. If there is none,
-    it stays where it is wanted."""
+    the one that covers least."""
     half = wanted.width / 2, wanted.height / 2
-    room, near = frame.grown(-half[0], -half[1] - 1), shape.grown(half[0] + _NUDGE, half[1] + _NUDGE)
+    room, near = frame.grown(-half[0], -half[1] - 1), shape.grown(half[0] + _NUDGE, half[1] + 2 * _NUDGE)
     first = room.nearest(wanted.middle)
     moved = (geo.shifted(first, step, _NUDGE) for step in _NUDGES)
-    boxes = (Box(*at, *at).grown(*half) for at in moved if room.has(at) and (at == first or near.has(at)))
-    return next((box for box in boxes if not any(map(box.meets, taken))), Box(*first, *first).grown(*half))
+    boxes = [Box(*at, *at).grown(*half) for at in moved if at == first or (room.has(at) and near.has(at))]
+
+    def covered(box: Box) -> float:
+        return round(math.fsum(each.width * each.height for each in map(box.cut_to, filter(box.meets, taken))), 3)
+
+    return next((box for box in boxes if not any(map(box.meets, taken))), None) or min(boxes, key=covered)
 
 
 def _seen(line: Line) -> Line:
@@ -216,6 +222,15 @@ def _swatch(look: Look, canvas: Canvas, at: XY) -> None:
     else:
         cover(canvas, swatch_box(at), [Look("cover", look.colour)])
         symbols.glyph(canvas, look.symbol, at, 4, symbols.ink(look.colour))
+
+
+def _rim(canvas: Canvas, line: Line, livery: Livery) -> None:
+    """Says whose a shape is."""
+    canvas.path([line], stroke=counters.ink(livery), stroke_width=1.6)
+
+
+def _rim_swatch(livery: Livery, canvas: Canvas, at: XY) -> None:
+    _rim(canvas, geo.inset(swatch_box(at), 0.8), livery)
 
 
 def _square(canvas: Canvas, at: XY) -> None:

@@ -20,7 +20,11 @@ def title(scope: Scope, name: str) -> str:
 
 
 def setting(scope: Scope, attribute: Attribute, value: str) -> str:
-    return scope.voice.label("map setting", "{attribute}: {value}", attribute=title(scope, attribute.name), value=value)
+    return titled(scope, attribute.name, value)
+
+
+def titled(scope: Scope, name: str, value: str) -> str:
+    return scope.voice.label("map setting", "{attribute}: {value}", attribute=title(scope, name), value=value)
 
 
 def main_attribute(scope: Scope, owner: str) -> Attribute | None:
