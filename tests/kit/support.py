@@ -57,7 +57,9 @@ class KitPdf(Pdf):
         return [page for page in self.pages if all(squeezed(each) in head(page) for each in parts)]
 
     def counters(self, side="fronts", size=16):
-        pages = self.titled("Counters, sheet", side)
+        """A sheet that is printed on one side has fronts."""
+        backs = self.titled("Counters, sheet", "backs")
+        pages = backs if side == "backs" else [each for each in self.titled("Counters, sheet") if each not in backs]
         return [each for page in pages for each in lettered(page, sized(page.rects, size, size))]
 
 

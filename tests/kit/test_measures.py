@@ -1,7 +1,8 @@
 """The printed kit, measured."""
 
 import math
-from itertools import pairwise
+import re
+from itertools import pairwise, product
 
 import pytest
 
@@ -43,7 +44,7 @@ def test_counters_have_their_size_and_backs_lie_behind_their_fronts(paper, size)
             (other,) = (e for e in behind if math.dist(e.middle, (PAPERS[paper][0] - x, y)) < 0.01)
             if "Reduced" in other.text:
                 pieces += 1
-                assert each.text in (other.text.replace("Reduced", side) for side in ("Red", "Blue"))
+                assert re.match("(?:Red|Blue)(.{8})", each.text)[1] == other.text.removeprefix("Reduced")[:8]
                 assert other.fill == each.fill
     assert pieces == 42
 
@@ -184,8 +185,35 @@ def test_the_cover_names_the_pages_for_both_sides(name):
     assert not pdf.pages_with("left blank")
 
 
+def test_a_sheet_whose_backs_would_repeat_its_fronts_has_one_side():
+    pdf = kit_of("napoleonic")
+    assert pdf.counters() and not pdf.counters("backs") and not pdf.pages_with("on both sides")
+    assert len(pdf.pages) == 3  # the turn track is on the cover
+
+
+@pytest.mark.parametrize("name", ["river_line", "marches", "warband"])
+def test_no_letter_on_a_counter_is_under_six_points(name):
+    pages = kit_of(name).titled("Counters, sheet")
+    assert min(each["size"] for page in pages for each in page.chars if each["text"].isalpha()) > 5.85
+
+
+def test_cuts_and_crosses_keep_off_the_labels():
+    for page in kit_of("hex_entry").titled("Map, part"):
+        words = [each for each in page.extract_words(x_tolerance=1) if re.fullmatch(r"[A-Z]+\d+", each["text"])]
+        assert words and crosses(page)
+        for (x, y), word in product(crosses(page), words):
+            left, right, top, bottom = (word[each] / MILLIMETRE for each in ("x0", "x1", "top", "bottom"))
+            assert not left < x < right
+            assert not (left - 2.5 < x < right + 2.5 and top - 2.5 < y < bottom + 2.5)
+
+
+def test_a_scenario_with_long_tables_keeps_to_one_page():
+    assert len(kit_of("river_line").titled("Scenario: Counterstroke")) == 1
+
+
 def test_a_long_track_does_not_put_fronts_on_even_pages():
-    pdf = printed(compiled('sides: a side, b side\nscenario "Long":\n  lasts 5000 turns\n'), "a5", counter=20)
+    rules = 'sides: a side, b side\nordered kind card\nscenario "Long":\n  lasts 5000 turns\n  place card\n'
+    pdf = printed(compiled(rules), "a5", counter=20)
     assert len(pdf.titled("Turn track")) > 1 and pdf.pages_with("5000")
     assert [each.page_number % 2 for each in pdf.titled("fronts")] == [1]
 
@@ -218,7 +246,8 @@ scenario {text}:
   place card
 """)
     )
-    for part in ("Turn track", "Unit cards", "Scenario:"):
+    assert squeezed(row) in squeezed(pdf.texts[0])  # on the turn track
+    for part in ("Unit cards", "Scenario:"):
         assert squeezed(row) in squeezed(pdf.texts[pdf.titled(part)[0].page_number - 1])
     assert [each.text for each in pdf.counters()][:2] == [f"Red{squeezed(row)}3", f"Red{'W' * 150}4"]
     assert len(pdf.pages_with(AWKWARD)) == len(pdf.pages)

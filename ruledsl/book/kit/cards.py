@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter as Multiset
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Sequence
 
 from attrs import evolve, frozen
 
-from ruledsl.book.kit.components import Card, Quotation, Stat
-from ruledsl.book.kit.roles import is_number
+from ruledsl.book.kit.citations import Citations
+from ruledsl.book.kit.components import Card, Stat, Tally
+from ruledsl.book.kit.counters import Counters
 from ruledsl.book.kit.stats import Stats
 from ruledsl.book.kit.supply import Item, defaults, settled
 from ruledsl.book.pictures.maps import words
@@ -18,18 +18,18 @@ from ruledsl.model import expressions as ex
 from ruledsl.model import ruleset as rs
 from ruledsl.model import types as ty
 from ruledsl.model.armies import UnitType
-from ruledsl.model.walk import walk
 from ruledsl.prose import profiles, terse, wording
-from ruledsl.prose.passages import Writer
-from ruledsl.prose.text import plain, run_in, whole
+from ruledsl.prose.text import plain, whole
 from ruledsl.prose.words import capitalised
 
 Table = tuple[tuple[str, ...], ...]
 
+_RECORD_LINES = 7  # to write on, on one card
+
 
 @frozen(slots=False)
 class Cards:
-    writer: Writer
+    citations: Citations
     stats: Stats
     games: Sequence[Sequence[Item]]
 
@@ -59,19 +59,40 @@ class Cards:
         used = {each.kind.name for game in self.games for each in game}
         for kind in (each for each in ruleset.kinds if not each.abstract and roles.role(each) != "card"):
             is_listed = kind.name in roles.profiles or kind.unit_type
-            if not (is_open or is_listed or kind.name in used):
+            if kind.name in roles.unprinted or not (is_open or is_listed or kind.name in used):
                 continue
-            values = defaults(kind) if is_listed else _shared(fielded.get(kind.name, ()), kind)
-            card = self._card(item := Item(kind, values))
+            own = fielded.get(kind.name, [])
+            values = defaults(kind) if is_listed else _shared(own) if own else settled(roles, kind)
+            # Players may give a kind with no profile any values that they like.
+            alike = {tuple(each.values.items()): each for each in own} or {(): Item(kind, values if is_listed else {})}
+            actions = tuple(self.citations.actions(list(alike.values())))
+            card = evolve(self._card(item := Item(kind, values)), actions=actions)
             tallies = tuple(self.stats.tally(item, each) for each in roles.tallies(kind))
             if is_open:
                 card = evolve(card, tallies=tallies, states=tuple(self._states(kind)))
-            if card.numbers or card.details or card.tables or card.tallies or card.states:
+            if card.numbers or card.details or card.tables or card.tallies or card.states or roles.tracks(kind):
                 yield card
 
-    @cached_property
-    def _entries(self) -> list[tuple[str, rs.Entry]]:
-        return [each for division in self.writer.numbering.divisions for each in division.entries]
+    def secret_cards(self, counters: Counters) -> Iterator[Card]:
+        """The numbers that a side keeps from the others cannot go on a sheet that all can see."""
+        stats, voice, found = self.stats, self.stats.scope.voice, dict[Card, None]()
+        title = voice.label("kit secret record", "Secret record")
+        for game in self.games:
+            tallies: dict[str | None, list[Tally]] = {}
+            kept = [each for each in game if not each.is_spare and counters.has_record(each)]
+            for item, name in zip(kept, counters.titles(kept), strict=True):
+                for tally in (
+                    stats.tally(item, each)
+                    for each in counters.recorded(item.kind)
+                    if counters.is_kept_secret(item, each)
+                ):
+                    label = voice.label("bracketed", "{text} ({detail})", text=tally.label, detail=name)
+                    tallies.setdefault(item.side, []).append(evolve(tally, label=label))
+            for side, own in tallies.items():
+                for some in (own[at : at + _RECORD_LINES] for at in range(0, len(own), _RECORD_LINES)):
+                    lined = tuple(evolve(each, lines=_RECORD_LINES // len(some)) for each in some)
+                    found[Card(title, side=stats.sides[side], tallies=lined)] = None
+        return iter(found)
 
     def _card(self, item: Item) -> Card:
         stats, scope, kind = self.stats, self.stats.scope, item.kind
@@ -84,18 +105,17 @@ class Cards:
             stats.title(kind.parent) if kind.parent else "",
             numbers=tuple(numbers),
             details=tuple(details),
-            tables=(*self._unit_type(kind.unit_type), *self.profile_tables([item])),
+            tables=(*self._unit_type(kind.unit_type), *self.profile_tables([item], kind.unit_type)),
             text=" ".join(map(plain, remarks)),
-            rules=tuple(self._rules(item)),
+            rules=tuple(self.citations.rules(item)),
         )
 
     def _states(self, kind: rs.Kind) -> Iterator[str]:
         """With no scenario, a card is the record of one piece."""
-        scope, roles = self.stats.scope, self.stats.roles
+        roles = self.stats.roles
         flags = (each for each in roles.printed(kind) if each.type == ty.YES_NO)
         for attribute in dict.fromkeys((*flags, *(each for each in roles.states(kind) if not each.reset))):
-            for each in (each for each in possible(attribute) if each.sort == "state"):
-                yield words.meaning(scope, each) if each.negated else words.title(scope, each.subject)
+            yield from (self.stats.state(each) for each in possible(attribute) if each.sort == "state")
 
     def _unit_type(self, type: UnitType | None) -> Iterator[Table]:
         scope, voice = self.stats.scope, self.stats.scope.voice
@@ -117,17 +137,22 @@ class Cards:
                 elif each.takers and each.most:
                     who = voice.label("kit some takers", "{kind}: up to {most}", kind=who, most=whole(each.most))
                 price = words.amount(scope, each.price) if each.price else terse.DASH
+                if each.price and each.takers and (each.is_for_all or each.most != 1):
+                    price = voice.label("kit price each", "{price} each", price=price)
                 options.append((self.stats.title(each.name), who, price))
             yield (head, *options)
 
-    def profile_tables(self, items: Iterable[Item]) -> Iterator[Table]:
-        """The rows of the profiles that these pieces carry, such as their weapons."""
+    def profile_tables(self, items: Iterable[Item], type: UnitType | None = None) -> Iterator[Table]:
+        """The rows of the profiles that these pieces carry, such as their weapons, and that options of `type` give."""
         scope, cells = self.stats.scope, self.stats.roles.profiles
         carried: dict[str, set[ex.Datum]] = {}
         for value in (each for item in items for each in item.values.values()):
-            if isinstance(type := ty.single(value.type), ty.Enumeration):
+            if isinstance(members := ty.single(value.type), ty.Enumeration):
                 held = value.value if isinstance(value.value, tuple) else (value.value,)
-                carried.setdefault(type.name, set()).update(held)
+                carried.setdefault(members.name, set()).update(held)
+        for taken in (each.taken for each in type.options) if type else ():
+            if isinstance(members := ty.single(taken.attribute.type), ty.Enumeration):
+                carried.setdefault(members.name, set()).add(taken.member)
         for profile in (each for each in scope.ruleset.entries if isinstance(each, rs.Profile)):
             names = [e for e in profile.subject.members if e in carried.get(profile.subject.name, ()) and e in cells]
             columns = list(dict.fromkeys(column for name in names for column in cells[name]))
@@ -139,64 +164,9 @@ class Cards:
             if names:
                 yield (tuple(map(self.stats.title, (profile.subject.name, *columns))), *rows)
 
-    @cached_property
-    def _mentions(self) -> Mapping[object, list[int]]:
-        """Where among the entries those are that single out each kind, attribute, and member of an attribute."""
-        found: dict[object, list[int]] = {}
-        for at, (_, entry) in enumerate(self._entries):
-            keys: list[object] = []
-            if isinstance(entry, rs.Rule | rs.Value | rs.Event):
-                own: object = (entry.body, entry.costs) if isinstance(entry, rs.Event) else entry
-                keys += (
-                    key for e in walk(entry.default if isinstance(entry, rs.Value) else own) for key in _singled_out(e)
-                )
-            if isinstance(entry, rs.Event) and entry.is_action:
-                keys += (("takes part", kind) for each in entry.parameters for kind in ty.kinds_in(each.type))
-            for key in keys:
-                found.setdefault(key, []).append(at)
-        return found
 
-    def _rules(self, item: Item) -> Iterator[Quotation]:
-        """Those that name its own kind, if it is one of several, or one of its traits; and on a unit card, the actions
-        that it can take part in."""
-        kind, writer = item.kind, self.writer
-        keys: list[object] = [kind.name] if kind.parent else []
-        if self.stats.roles.role(kind) != "card":
-            keys += (("takes part", each) for each in writer.scope.ruleset.kinds.lineage(kind.name))
-        for attribute in self.stats.roles.printed(kind):
-            value = item.values[attribute.name].value if attribute.name in item.values else None
-            if value and (attribute.trait_of or value is True):
-                keys.append(attribute)
-            elif value and not is_number(attribute):
-                keys += [(attribute, each) for each in (value if isinstance(value, tuple) else (value,))]
-        for at in sorted({at for key in keys for at in self._mentions.get(key, ())}):
-            number, entry = self._entries[at]
-            title, body = writer.text(number, entry)
-            remarks = entry.notes.remarks if isinstance(entry, rs.Rule | rs.Value) else ()
-            prose = (wording.prose(writer.scope, each.text) for each in remarks if each.role == "prose")
-            text = "" if isinstance(entry, rs.Event) else " ".join(map(plain, (run_in(body), *prose)))
-            yield Quotation(number, capitalised(title), text)
-
-
-def _singled_out(node: object) -> Iterator[object]:
-    if isinstance(node, ex.Narrow):
-        yield from ty.kinds_in(node.type)
-    elif isinstance(node, ex.Query):
-        yield from ty.kinds_in(node.variable.type)
-    elif isinstance(node, ex.Read):
-        yield node.attribute
-    elif isinstance(node, ex.Contains | ex.Compare):
-        sides = (node.collection, node.item) if isinstance(node, ex.Contains) else (node.left, node.right)
-        for read, value in (sides, sides[::-1]):
-            if isinstance(read, ex.Read) and isinstance(value, ex.Constant):
-                members = value.value if isinstance(value.value, tuple) else (value.value,)
-                yield from ((read.attribute, each) for each in members)
-
-
-def _shared(items: Sequence[Item], kind: rs.Kind) -> dict[str, ex.Constant]:
+def _shared(items: Sequence[Item]) -> dict[str, ex.Constant]:
     """The values in which all pieces of the kind agree."""
-    if not items:
-        return settled(kind)
     return {name: own for name, own in items[0].values.items() if all(each.values.get(name) == own for each in items)}
 
 

@@ -10,6 +10,7 @@ from ruledsl.book.pictures.maps.looks import Look
 from ruledsl.model.boards import Map
 
 EMBLEMS = ("disc", "diamond", "triangle", "square", "cross", "star", "ring", "bar")
+ALTERED = "*"  # on a back, for a number that its state changes in a way that no one number gives
 
 
 @frozen
@@ -39,7 +40,7 @@ class Face:
     """One side of a counter. `name` is the piece's own, and `state` what this side up says of it.
 
     `steps` go round the edges, clockwise from the top, for a hidden piece that is turned to show a number.
-    A marker has a `colour` or a side.
+    A marker has a `colour` or a side. `telling` are the `traits` that are printed even if there is no room for all.
     """
 
     title: str
@@ -47,6 +48,7 @@ class Face:
     name: str = ""
     numbers: tuple[Stat, ...] = ()
     traits: tuple[str, ...] = ()
+    telling: tuple[str, ...] = ()
     state: str = ""
     steps: tuple[Stat, ...] = ()
     has_facing: bool = False
@@ -58,8 +60,11 @@ class Face:
 
 @frozen
 class Counter:
+    """`secrecy` is the state in which the enemy sees only its back, if there is just one."""
+
     front: Face
     back: Face
+    secrecy: str = ""
 
 
 @frozen
@@ -81,20 +86,24 @@ class Scenery:
 
 @frozen
 class Quotation:
-    """A rule of the book. `text` is empty if it is only cited."""
+    """A rule of the book. `text` is empty if it is only cited, and `title` if the book gives it none.
+    One that `is_own`, such as the piece's track, is quoted even if there is no room for the others."""
 
     number: str
     title: str
     text: str = ""
+    is_own: bool = False
 
 
 @frozen
 class Tally:
-    """A number that changes in play. It has `boxes` to mark if it has few values, and is otherwise written in."""
+    """A number that changes in play. It has `boxes` to mark if it has few values, and is otherwise written in, on
+    so many `lines`."""
 
     label: str
     start: str
     boxes: tuple[str, ...] = ()
+    lines: int = 1
 
 
 @frozen
@@ -112,6 +121,7 @@ class Card:
     states: tuple[str, ...] = ()
     text: str = ""
     rules: tuple[Quotation, ...] = ()
+    actions: tuple[Quotation, ...] = ()
     deck: str = ""
 
 

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from ruledsl.book.document import Document, Front
 from ruledsl.book.kit import turns
 from ruledsl.book.kit.cards import Cards
+from ruledsl.book.kit.citations import Citations
 from ruledsl.book.kit.components import Board, Kit, Scenery
 from ruledsl.book.kit.counters import Counters
 from ruledsl.book.kit.markers import Markers
@@ -26,9 +27,9 @@ from ruledsl.syntax.units import MILLIMETRES_IN
 
 def kit(writer: Writer, spares: int) -> Kit:
     scope, ruleset, voice = writer.scope, writer.scope.ruleset, writer.scope.voice
-    atlas, supply = Atlas(scope), Supply(Roles(ruleset), spares)
+    atlas, supply = Atlas(scope), Supply(Roles(ruleset, scope.shared.unprinted), spares)
     stats, games = Stats(scope, supply.roles, atlas.palette), list(supply.games())
-    counters, cards = Counters(stats, games), Cards(writer, stats, games)
+    counters, cards = Counters(stats, games), Cards(Citations(writer, supply.roles), stats, games)
     sections = tuple(Sheets(writer, supply, counters, cards, atlas).sections())
     pieces, markers, bases = counters.counters(), tuple(Markers(counters, spares).all()), counters.bases()
     shown = {*(each.front.side for each in (*pieces, *markers)), *(each.face.side for each in bases)}
@@ -39,7 +40,7 @@ def kit(writer: Writer, spares: int) -> Kit:
         tuple(bases),
         tuple(_scenery(stats, games)),
         tuple(cards.playing_cards()),
-        tuple(cards.unit_cards()),
+        (*cards.unit_cards(), *cards.secret_cards(counters)),
         tuple(turns.tracks(stats)),
         tuple(_boards(atlas)),
         tuple(_notes(stats, games)),

@@ -6,12 +6,14 @@ from collections import Counter as Multiset
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
-from attrs import evolve, frozen
+from attrs import evolve, field, frozen
 
-from ruledsl.book.kit.components import Base, Counter, Face, Stat
-from ruledsl.book.kit.roles import is_facing, is_number
+from ruledsl.book.kit.backs import Turned
+from ruledsl.book.kit.components import ALTERED, Base, Counter, Face, Stat
+from ruledsl.book.kit.foresight import Foresight, Token
+from ruledsl.book.kit.roles import is_facing, is_number, is_state
 from ruledsl.book.kit.stats import Stats
-from ruledsl.book.kit.supply import Item
+from ruledsl.book.kit.supply import Item, defaults
 from ruledsl.book.pictures.maps.features import Feature, possible
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
@@ -31,25 +33,35 @@ class Counters:
 
     stats: Stats
     games: Sequence[Sequence[Item]]
+    _made: dict[object, Counter] = field(factory=dict, init=False)
 
     @cached_property
     def _pieces(self) -> list[list[Item]]:
         return [[each for each in game if self.stats.roles.role(each.kind) == "counter"] for game in self.games]
 
     def counters(self) -> list[Counter]:
-        return [each for (_, size), copies in self._copies.items() if not size for each in copies]
+        return [each for (each, size), count in self._copies.items() if not size for _ in range(count)]
 
     def bases(self) -> list[Base]:
-        return [Base(each.front, size) for (_, size), copies in self._copies.items() if size for each in copies]
+        return [Base(each.front, size) for (each, size), count in self._copies.items() if size for _ in range(count)]
 
-    def titles(self, items: Iterable[Item]) -> Iterator[str]:
+    def titles(self, items: Sequence[Item]) -> list[str]:
         """What the counter of each of one game's pieces is called."""
-        taken = Multiset[_Sort]()
+        return [each.front.name or each.front.title for each in self._numbered(items)]
+
+    def _numbered(self, items: Sequence[Item]) -> Iterator[Counter]:
+        """Pieces that have a line on a record sheet are numbered, so that players can tell which is which. Those that a
+        game starts with have the numbers that the book gives them, and later ones follow on."""
+        listed = {each: int(last) for each in items if not each.name and (last := each.id.split(" ")[-1]).isdecimal()}
+        highest, later = Multiset[str](), Multiset[object]()
+        for item, serial in listed.items():
+            highest[item.kind.name] = max(highest[item.kind.name], serial)
         for item in items:
-            sort = self._counter(item), self._base(item)
-            face = next(iter(self._copies.get(sort, [])[taken[sort] :]), sort[0]).front
-            taken[sort] += 1
-            yield face.name or face.title
+            counter, kind = self._counter(item), item.kind
+            if self.recorded(kind) and not (item.name or self.stats.roles.is_member(kind)):
+                later[item.side, kind.name] += item not in listed
+                counter = _with_serial(counter, listed.get(item) or highest[kind.name] + later[item.side, kind.name])
+            yield counter
 
     def _base(self, item: Item) -> tuple[float, ...]:
         ruleset = self.stats.scope.ruleset
@@ -62,34 +74,70 @@ class Counters:
         return [*self.stats.sides.values(), None].index(face.side)
 
     @cached_property
-    def _copies(self) -> Mapping[_Sort, list[Counter]]:
-        """Pieces that have a line on a record sheet are numbered, so that players can tell which is which."""
+    def _copies(self) -> Mapping[_Sort, int]:
         needed, kinds = Multiset[_Sort](), dict[_Sort, Kind]()
         for game in self._pieces:
-            own = [((self._counter(each), self._base(each)), each.kind) for each in game]
-            needed |= Multiset(sort for sort, _ in own)
-            kinds.update(own)
-        order, serials = list(self.stats.scope.ruleset.kinds.by_name), Multiset[object]()
-        found = {}
-        for sort in sorted(needed, key=lambda each: (self._rank(each[0].front), order.index(kinds[each].name))):
-            counter, kind = sort[0], kinds[sort]
-            found[sort] = [counter] * needed[sort]
-            if self.recorded(kind) and not (counter.front.name or self.stats.roles.is_member(kind)):
-                first = serials[counter.front.side, kind.name] + 1
-                serials[counter.front.side, kind.name] += needed[sort]
-                found[sort] = [_numbered(counter, first + at) for at in range(needed[sort])]
-        return found
+            sorts = list(zip(self._numbered(game), map(self._base, game), strict=True))
+            needed |= Multiset(sorts)
+            kinds.update(zip(sorts, (each.kind for each in game), strict=True))
+        order = list(self.stats.scope.ruleset.kinds.by_name)
+        ranked = sorted(needed, key=lambda each: (self._rank(each[0].front), order.index(kinds[each].name)))
+        return {sort: needed[sort] for sort in ranked}
 
     def recorded(self, kind: Kind) -> list[ex.Attribute]:
         """The numbers that change and that its counter cannot show."""
         return [each for each in self.stats.roles.tallies(kind) if each != self._stepped(kind)]
 
+    def has_record(self, item: Item) -> bool:
+        """Cards have none, and members have markers."""
+        roles, kind = self.stats.roles, item.kind
+        return bool(self.recorded(kind)) and not roles.is_member(kind) and roles.role(kind) != "card"
+
+    def is_kept_secret(self, item: Item, attribute: ex.Attribute) -> bool:
+        return bool(item.side) and self.stats.roles.is_secret(item.kind, attribute)
+
     def _counter(self, item: Item) -> Counter:
-        front = self._front(item)
-        if hidden := self._hidden(item, front):
-            return Counter(front, hidden)
-        state = self.flipped(item.kind)
-        return Counter(front, evolve(front, state=self.stats.title(state.subject)) if state else front)
+        key = item.kind.name, item.side, item.name, *item.values.items()
+        if key not in self._made:
+            front = self._front(item)
+            if hidden := self._hidden(item, front):
+                self._made[key] = Counter(front, hidden, self._secrecy(item))
+            else:
+                state = self.flipped(item.kind)
+                self._made[key] = Counter(front, self._in_state(item, front, state) if state else front)
+        return self._made[key]
+
+    def _in_state(self, item: Item, front: Face, state: Feature) -> Face:
+        stats, attribute = self.stats, state.attribute
+        assert attribute
+        usual = attribute.default.value if attribute.default else False
+        values = usual, attribute.type == ty.YES_NO or state.subject
+        turned = Turned(*(Foresight(stats.roles, item, {attribute: each}) for each in values))
+        altered: dict[ex.Attribute | str, Stat] = {}
+        for key, stat in stats.numbers(item).items():
+            if isinstance(key, ex.Attribute) and (number := turned.number(key)) != turned.printed(key):
+                if isinstance(number, Token):
+                    altered[key] = Stat(stat.label, ALTERED, ALTERED)
+                else:
+                    is_score = key.name in item.values and item.values[key.name].is_score
+                    altered[key] = stats.stat(key.name, ex.Constant(key.type, number, is_score=is_score))
+        return evolve(self._front(item, altered=altered) if altered else front, state=stats.state(state))
+
+    def _secrecy(self, item: Item) -> str:
+        """The one state in which the rules that give it its back hide it."""
+        secrets, states = self.stats.roles.secrets(item.kind), set[str]()
+        for hide, case in [each for each in secrets if each[0].all_but] or secrets:
+            piece = Foresight(self.stats.roles, evolve(item, values={})).called(hide.piece.name)
+            for test in (each for each in ex.parts("or", case.condition) or [None] if piece.value(each) is not False):
+                match test:
+                    case ex.Read() if piece.value(test.subject) is Token.PIECE:
+                        states.add(self.stats.flag(test.attribute))
+                    case ex.Compare(left=ex.Read() as read, operator="is", right=ex.Constant(value=str() as member)):
+                        is_own = piece.value(read.subject) is Token.PIECE and is_state(read.attribute)
+                        states.add(self.stats.scope.voice.name(member) if is_own else "")
+                    case _:
+                        states.add("")
+        return states.pop() if len(states) == 1 else ""
 
     @cached_property
     def _rare(self) -> set[ex.Attribute | str]:
@@ -102,10 +150,10 @@ class Counters:
                 votes[key] += 1 if value and not value.value else -1
         return {key for key, count in votes.items() if count > 0}
 
-    def _front(self, item: Item, secret: Iterable[str] = ()) -> Face:
+    def _front(self, item: Item, secret: Iterable[str] = (), altered: Mapping[ex.Attribute | str, Stat] = {}) -> Face:
         stats, roles, kind = self.stats, self.stats.roles, item.kind
         stepped, numbers, traits = self._stepped(kind), dict[Stat, bool](), list[str]()
-        for key, stat in stats.numbers(item).items():
+        for key, stat in {**stats.numbers(item), **altered}.items():
             name = key if isinstance(key, str) else key.name
             if name in secret or key == stepped or key in roles.prices:
                 continue
@@ -113,10 +161,12 @@ class Counters:
                 numbers[stat] = isinstance(key, str) or key in roles.read
             elif name in item.values and item.values[name].value:
                 traits.append(f"{stats.scope.voice.name(name)}\xa0{stat.brief}")
+        telling = traits.copy()
         for each in roles.printed(kind):
             is_lasting = isinstance(each.type, ty.Several) or each not in roles.states(kind)
             if is_lasting and not is_number(each) and each.name not in secret:
-                traits += stats.held(item, each)
+                traits += (held := list(stats.held(item, each)))
+                telling += held if held != list(stats.held(Item(kind, defaults(kind)), each)) else ()
         kept = sorted(numbers, key=lambda each: not numbers[each])[:MOST_NUMBERS]  # those that rules read come first
         steps = stats.tally(item, stepped).boxes if stepped and stepped.name not in secret else ()
         return Face(
@@ -125,6 +175,7 @@ class Counters:
             stats.title(item.name) if item.name else "",
             tuple(each for each in numbers if each in kept),
             tuple(traits),
+            tuple(telling),
             steps=tuple(Stat(stats.title(stepped.name), e, e) for e in reversed(steps) if stepped and e != "0"),
             has_facing=any(is_facing(each) and each.name not in secret for each in kind.attributes),
         )
@@ -183,7 +234,7 @@ class Counters:
         return None
 
 
-def _numbered(counter: Counter, serial: int) -> Counter:
+def _with_serial(counter: Counter, serial: int) -> Counter:
     """A back that hides the piece must not tell it from the others."""
     front, back = (evolve(each, title=f"{each.title}\xa0{serial}") for each in (counter.front, counter.back))
-    return Counter(front, counter.back if counter.back.is_hidden else back)
+    return evolve(counter, front=front, back=counter.back if counter.back.is_hidden else back)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import combinations
 
 from attrs import frozen
@@ -32,6 +32,9 @@ _BETWEEN_AREAS = "#e9eddf"
 _DRAWN, _DRAWN_AREA = 50.0, 72.0
 _CLOSEST = 1.55  # between the middles of two areas, in their own width
 _RIM = 2.0  # round a map, in millimetres
+_LABEL_HEIGHT = 0.39  # above the middle of a space, in its own width
+_CLEAR = 4.5  # from the middle of a label to a cut or a cross, in millimetres
+_NUDGES = sorted(range(-8, 9), key=abs)
 _DRAWN_SCENERY = 0.6  # its patterns are enlarged likewise
 SCENERY_RIM = 0.5  # room for the width of its outline
 
@@ -80,14 +83,53 @@ class TrueMap:
         most, allowed = (_ROOMIEST_AREA, pages(least)) if isinstance(self._plan, AreaPlan) else (_ROOMIEST, 1)
         return max((each for each in range(least, int(counter * most) + 1) if pages(each) <= allowed), default=least)
 
+    def _tiling(self, box: Box) -> paging.Tiling:
+        return paging.tiling((box.width * self.space, box.height * self.space), self.page, self.sizes.overlap)
+
+    @cached_property
+    def _labels(self) -> tuple[set[float], set[float]]:
+        """How far across and how far down the picture the labels of a grid are."""
+        box = self._plan.box.grown(_RIM / self.space)
+        centres = () if isinstance(self._plan, AreaPlan) else self._plan.centres.values()
+        across = {(x - box.left) * self.space for x, _ in centres}
+        return across, {(y - _LABEL_HEIGHT - box.top) * self.space for _, y in centres}
+
+    def _clearance(self, axis: int, level: float) -> float:
+        return min([_CLEAR, *(abs(level - each) for each in self._labels[axis])])
+
+    def crosses(self, tile: Box) -> list[list[float]]:
+        """How far along a tile's level seams the crosses are, and along its upright ones. They avoid labels."""
+
+        def clearest(axis: int, usual: float) -> float:
+            return max((usual + each for each in _NUDGES), key=lambda each: self._clearance(axis, tile[axis] + each))
+
+        return [
+            [clearest(axis, share * length) for share in (0.2, 0.8)] for axis, length in enumerate(self.tiling.size)
+        ]
+
     @cached_property
     def _box(self) -> Box:
-        return self._plan.box.grown(_RIM / self.space)
+        """A grid gets a little more margin on the right and below, if that keeps the cuts off its labels."""
+        box = self._plan.box.grown(_RIM / self.space)
+        usual, overlap = self._tiling(box), self.sizes.overlap
+
+        def padded(axis: int, margin: float) -> Box:
+            return box._replace(right=box.right + margin) if axis == 0 else box._replace(bottom=box.bottom + margin)
+
+        def clearance(axis: int, margin: float) -> float:
+            own = self._tiling(padded(axis, margin))
+            if (own.page, own.across, own.down) != (usual.page, usual.across, usual.down):
+                return -1
+            cuts = (at * (own.size[axis] - overlap) + overlap / 2 for at in range(1, (own.across, own.down)[axis]))
+            return min((self._clearance(axis, each) for each in cuts), default=0)
+
+        for axis in (0, 1) if usual.count <= limits.KIT_TILES else ():
+            box = padded(axis, max((each / 20 for each in range(21)), key=partial(clearance, axis)))
+        return box
 
     @cached_property
     def tiling(self) -> paging.Tiling:
-        size = self._box.width * self.space, self._box.height * self.space
-        found = paging.tiling(size, self.page, self.sizes.overlap)
+        found = self._tiling(self._box)
         if (count := found.count) > limits.KIT_TILES:
             raise KitError(
                 f"With spaces of {self.space:g} mm the map would take {count:,} pages, and the limit is "

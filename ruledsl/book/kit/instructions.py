@@ -7,7 +7,7 @@ from typing import Literal
 
 from attrs import frozen
 
-from ruledsl.book.kit.components import Face, Kit
+from ruledsl.book.kit.components import ALTERED, Face, Kit
 from ruledsl.book.kit.sizes import Sizes
 from ruledsl.model import types as ty
 from ruledsl.prose.scope import Scope
@@ -45,6 +45,7 @@ class Words:
     scale_length: int
     blank: str
     see: str
+    actions: str
 
 
 def title(voice: Voice, part: Part) -> str:
@@ -100,6 +101,7 @@ def words(kit: Kit, scope: Scope, sizes: Sizes, spaces: Sequence[float], left_ou
         SCALE_CHECK,
         voice.label("kit blank", "This page is left blank, so that what is printed on both sides starts on a front."),
         voice.label("kit see", "Rules"),
+        voice.label("kit actions", "Actions"),
     )
 
 
@@ -151,10 +153,21 @@ def samples(kit: Kit, voice: Voice) -> list[Sample]:
             )
         if front.has_facing:
             lines.append(voice.label("kit facing", "The arrow shows the way that it faces."))
-        if back.is_hidden:
-            lines.append(voice.label("kit hidden back", "Its back is what the enemy sees while it is hidden."))
+        if counter.secrecy:
+            lines.append(
+                voice.label(
+                    "kit secret state", "Its back is what the enemy sees while it is {state}.", state=counter.secrecy
+                )
+            )
+        elif back.is_hidden:
+            lines.append(voice.label("kit secret back", "Its back shows only what the enemy may know of it."))
         elif back.state:
             lines.append(voice.label("kit state back", "Turn it over to show this state: {state}.", state=back.state))
-        if lines:
-            found.setdefault(tuple(lines), Sample(front, back, tuple(lines)))
+        layout = tuple(lines)
+        if back.state and back.numbers != front.numbers:
+            lines.append(voice.label("kit altered", "The numbers on the back already allow for that state."))
+        if any(each.value == ALTERED for each in back.numbers):
+            lines.append(voice.label("kit altered mark", "Where it has {mark}, see the rules.", mark=ALTERED))
+        if lines and (layout not in found or len(lines) > len(found[layout].lines)):
+            found[layout] = Sample(front, back, tuple(lines))
     return list(found.values())[:_MOST_SAMPLES]

@@ -12,7 +12,7 @@ from ruledsl.book.kit import turns
 from ruledsl.book.kit.components import Counter, Face, Stat
 from ruledsl.book.kit.counters import Counters
 from ruledsl.book.kit.roles import is_number
-from ruledsl.book.pictures.maps import colours, words
+from ruledsl.book.pictures.maps import colours
 from ruledsl.book.pictures.maps.features import Feature, is_side, possible
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
@@ -30,14 +30,16 @@ class Markers:
     spares: int
 
     def all(self) -> Iterator[Counter]:
-        tints = cycle(_COLOURS)
+        tints, roles = cycle(_COLOURS), self.counters.stats.roles
         yield from self._of_turns()
         for feature, count in self._of_pieces().items():
             face = self._face(feature, next(tints))
             yield from [Counter(face, face)] * count
         yield from self._of_members(tints)
         for terrain in self.counters.stats.scope.ruleset.terrain.values():
-            for attribute in (each for each in terrain.attributes if each in self.counters.stats.roles.changes):
+            for attribute in (
+                each for each in terrain.attributes if each in roles.changes and each.name not in roles.unprinted
+            ):
                 yield from self._of_terrain(attribute, tints)
 
     def _of_turns(self) -> Iterator[Counter]:
@@ -89,19 +91,23 @@ class Markers:
             yield from (each for each in self._given(attribute) if each != flipped)
 
     def _given(self, attribute: ex.Attribute) -> Iterator[Feature]:
-        """The states that are not its default. Of a set, only the members that rules name."""
-        values = [each.value for each in self.counters.stats.roles.changes.get(attribute, ())]
+        """The states that are not its default. Of a set, only the members that rules name, and the lack of one only
+        if they can take it away."""
+        changes = self.counters.stats.roles.changes.get(attribute, ())
+        values = [each.value for each in changes]
         named = [each.value for each in values if isinstance(each, ex.Constant)]
         members = {member for each in named for member in (each if isinstance(each, tuple) else (each,))}
         is_open = not isinstance(attribute.type, ty.Several) or len(named) < len(values)
-        return (each for each in possible(attribute) if each.sort == "state" and (is_open or each.subject in members))
+        is_lost = not isinstance(attribute.type, ty.Several) or any(each.operation != "add" for each in changes)
+        states = (each for each in possible(attribute) if each.sort == "state" and (is_lost or not each.negated))
+        return (each for each in states if is_open or each.subject in members)
 
     def _face(self, feature: Feature, colour: str) -> Face:
-        scope, attribute = self.counters.stats.scope, feature.attribute
+        stats, attribute = self.counters.stats, feature.attribute
         assert attribute
-        title = words.meaning(scope, feature) if feature.negated else words.title(scope, feature.subject)
         is_member = isinstance(attribute.type, ty.Enumeration | ty.Maybe)
-        return Face(title, traits=(scope.voice.name(attribute.name),) * is_member, is_marker=True, colour=colour)
+        traits = (stats.scope.voice.name(attribute.name),) * is_member
+        return Face(stats.state(feature), traits=traits, is_marker=True, colour=colour)
 
     def _of_terrain(self, attribute: ex.Attribute, tints: Iterator[str]) -> Iterator[Counter]:
         """A marker's back undoes its front, since the printed map may have either."""

@@ -33,18 +33,19 @@ def write(kit: Kit, scope: Scope, sizes: Sizes, paper: Paper) -> typeset.Pdf:
         raise KitError(f"It would have {count:,} counters and cards, and the limit is {limits.KIT_PIECES:,}.")
     layout = _Layout(kit, scope, sizes, typeset.PAGES[paper])
     maps = [TrueMap(scope, Palette(scope.ruleset), each, sizes, layout.page) for each in kit.boards]
-    two_sided = [*layout.counters(), *layout.cards("playing cards", kit.playing_cards)]
+    backed, plain = layout.counters()
+    two_sided = [*layout.cards("playing cards", kit.playing_cards), *backed]
     one_sided = [*layout.cards("unit cards", kit.unit_cards), *layout.cut_outs()]
     one_sided += (page for each in maps for page in layout.map(each))
-    # The cover needs something behind it. With no track, that is a part that has an odd number of pages.
+    # The cover needs something behind it, which can be a part that has an odd number of pages.
     parts = (list(pages) for _, pages in groupby(one_sided, lambda each: each["part"]))
-    opening = next((each for each in parts if len(each) % 2 and not kit.tracks), [])
+    opening = next((each[0]["part"] for each in parts if len(each) % 2 and two_sided), None)
     data = {
         "opening": opening,
         "counter": sizes.counter,
         "margins": paging.MARGINS,
         "two-sided": two_sided,
-        "one-sided": [each for each in one_sided if not opening or each["part"] != opening[0]["part"]],
+        "one-sided": [*plain, *one_sided],
         "tracks": list(map(_plain, kit.tracks)),
         "decks": list(dict.fromkeys(printable(each.deck) for each in kit.playing_cards)),
         "sides": list(map(_plain, kit.sides)),
@@ -101,17 +102,25 @@ class _Layout:
             )
             for side, own in enumerate(titles):
                 blocks = ([(box, pair[side]) for box, pair in block] for block in page)
-                yield self._sheet(part, own, blocks, is_back=bool(side))
+                yield self._sheet(part, own, blocks, is_back=bool(side)) | {"two-sided": True}
 
-    def counters(self) -> Iterator[Data]:
-        """Each side has a block of its own, so that a cut that strays shows no other colour."""
+    def counters(self) -> tuple[list[Data], list[Data]]:
+        """Each side has a block of its own, so that a cut that strays shows no other colour. The pages come in two
+        lists: the fronts and backs of sheets, and then the sheets whose backs would only repeat their fronts."""
         sides = (list(own) for _, own in groupby(self.kit.counters, lambda each: each.front.side))
         groups = [
             [tuple({"is": "counter", "face": _plain(face)} for face in (e.front, e.back)) for e in group]
             for group in (*sides, self.kit.markers)
         ]
         pages = paging.blocks(groups, (self.sizes.counter,) * 2, self.page)
-        return self._two_sided("counters", instructions.title(self.scope.voice, "counters"), pages)
+        voice, title = self.scope.voice, instructions.title(self.scope.voice, "counters")
+        backed = [page for page in pages if any(front != back for block in page for _, (front, back) in block)]
+        plain = []
+        for number, page in enumerate((each for each in pages if each not in backed), len(backed) + 1):
+            own = voice.label("kit one side only", "{part}, sheet {number}", part=title, number=whole(number))
+            blocks = ([(box, pair[0]) for box, pair in block] for block in page)
+            plain.append(self._sheet("counters", own, blocks, is_back=False))
+        return list(self._two_sided("counters", title, backed)), plain
 
     def cards(self, part: instructions.Part, cards: Sequence[Card]) -> Iterator[Data]:
         if cards and not paging.fits(self.sizes.card, self.page):
@@ -165,13 +174,14 @@ class _Layout:
             plan = self._picture(map.assembly(room.width * POINTS, room.height * POINTS * 0.55)) if count > 1 else None
             yield {"part": "map", "title": title, "size": self.page, "assembly": plan, "legend": legend}
         left, top = (tiling.page[0] - tiling.size[0]) / 2, inside.top
-        for at, svg in enumerate(map.tiles()):
+        for at, (svg, tile) in enumerate(zip(map.tiles(), tiling.tiles(), strict=True)):
             row, column = divmod(at, tiling.across)
             beside = {"left": at * (column > 0), "right": (at + 2) * (column + 1 < tiling.across)}
             beside["top"] = (at + 1 - tiling.across) * (row > 0)
             beside["bottom"] = (at + 1 + tiling.across) * (row + 1 < tiling.down)
             box = Box(left, top, left + tiling.size[0], top + tiling.size[1])
-            things = [{"is": "tile", "box": box, "file": self._picture(svg), "overlap": tiling.overlap, **beside}]
+            seams = {"overlap": tiling.overlap, "crosses": map.crosses(tile), **beside}
+            things = [{"is": "tile", "box": box, "file": self._picture(svg), **seams}]
             if is_alone and legend:
                 under = Box(inside.left, box.bottom + 4, inside.left + width, box.bottom + 4 + height)
                 things.append({"is": "picture", "box": under, "file": legend})

@@ -5,7 +5,7 @@ It goes by types, and by what the rules read and change. It never goes by a name
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Literal
 
@@ -18,8 +18,9 @@ from ruledsl.model import ruleset as rs
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
 from ruledsl.model.armies import Upgrade
+from ruledsl.model.constants import number_of
 from ruledsl.model.profiles import Cell
-from ruledsl.model.walk import find
+from ruledsl.model.walk import find, walk
 
 # A `record` has no place in the game's world, as an army has none, so it is only written down.
 Role = Literal["card", "scenery", "counter", "record"]
@@ -46,7 +47,10 @@ def is_state(attribute: ex.Attribute) -> bool:
 
 @frozen(slots=False)
 class Roles:
+    """`unprinted` has the names of the bookkeeping, which a kit leaves out as the book does."""
+
     ruleset: rs.Ruleset
+    unprinted: frozenset[str]
 
     @cached_property
     def _play(self) -> tuple[object, ...]:
@@ -68,15 +72,28 @@ class Roles:
         return {*purses, *(each.counter for each in self.ruleset.tracks.values())}
 
     @cached_property
+    def readers(self) -> Mapping[ex.Attribute, list[object]]:
+        """The declarations that read each attribute in play. An event has the rules about it."""
+        found: dict[ex.Attribute, list[object]] = {}
+        for declared in (*self._play, self.ruleset.clock):
+            for attribute in {each.attribute for each in find(declared, ex.Read)}:
+                found.setdefault(attribute, []).append(declared)
+        return found
+
+    @cached_property
     def read(self) -> set[ex.Attribute]:
         """The attributes that rules read in play."""
-        return {each.attribute for each in find([self._play, self.ruleset.clock], ex.Read)} | self._spent
+        return self.readers.keys() | self._spent
+
+    @cached_property
+    def _options(self) -> list[Upgrade]:
+        return find([kind.unit_type for kind in self.ruleset.kinds], Upgrade)
 
     @cached_property
     def prices(self) -> set[ex.Attribute]:
         """Those that matter only while an army is chosen."""
         bans = [each for each in self.ruleset.events.values() if each.weighs_armies]
-        purses = (each.purse for each in find([kind.unit_type for kind in self.ruleset.kinds], Upgrade) if each.purse)
+        purses = (each.purse for each in self._options if each.purse)
         return {*(each.attribute for each in find(bans, ex.Read)), *purses} - self.read
 
     @cached_property
@@ -101,6 +118,8 @@ class Roles:
         return found
 
     def role(self, kind: rs.Kind) -> Role:
+        if kind.name in self.unprinted:
+            return "record"
         is_placed = has(kind, ty.Space(), ty.Point(), ty.Edge())
         if kind.attribute(rs.PILE_ORDER) and not is_placed:
             return "card"
@@ -117,6 +136,49 @@ class Roles:
         is_reached = any(self.ruleset.kinds.is_a(kind.name, ty.kinds_in(each.subject.type)) for each in changes)
         return is_reached or attribute in self._spent
 
+    def is_fixed(self, kind: rs.Kind, attribute: ex.Attribute, member: str | None = None) -> bool:
+        """Whether no rule and no option ever changes it; or with a `member` of a set, whether it has that."""
+
+        def reaches(change: st.Change) -> bool:
+            named = change.value.value if isinstance(change.value, ex.Constant) and change.operation != "set" else None
+            is_other = bool(member) and isinstance(named, tuple) and member not in named
+            return not is_other and self.ruleset.kinds.is_a(kind.name, ty.kinds_in(change.subject.type))
+
+        chosen = {item.attribute for each in self._options for item in (each.given, each.taken) if item}
+        is_reached = any(map(reaches, self.changes.get(attribute, ())))
+        return not (is_reached or attribute.reset or attribute in self._spent or attribute in chosen)
+
+    def ceiling(self, kind: rs.Kind, tally: ex.Attribute) -> ex.Attribute | None:
+        """Another of its numbers, such as a full strength, if every rule that raises the tally stops at that."""
+
+        def own(node: ex.Expression, subject: ex.Expression) -> ex.Attribute | None:
+            node = node.subject if isinstance(node, ex.Fit) else node
+            return node.attribute if isinstance(node, ex.Read) and node.subject == subject else None
+
+        def guards(change: st.Change) -> Iterator[ex.Expression]:
+            for step in walk(self._play):
+                if isinstance(step, st.If) and any(each is change for each in step.then):
+                    yield from ex.parts("and", step.condition)
+                elif isinstance(step, st.ForEach) and any(each is change for each in step.body):
+                    yield from ex.parts("and", step.query.condition)
+
+        def limit(change: st.Change) -> ex.Attribute | None:
+            if change.operation == "set":
+                return own(change.value, change.subject)
+            tests = (each for each in guards(change) if isinstance(each, ex.Compare) and each.operator == "<")
+            limits = (own(each.right, change.subject) for each in tests if own(each.left, change.subject) == tally)
+            return next(limits, None) if number_of(change.value) == 1 else None
+
+        raising = (e for e in self.changes.get(tally, ()) if e.operation != "subtract" and number_of(e.value) != 0)
+        found, *others = set(map(limit, raising)) or [None]
+        return found if found and not others and self.is_fixed(kind, found) else None
+
+    def tracks(self, kind: rs.Kind) -> list[rs.Track]:
+        return [each for each in self.ruleset.tracks.values() if self.ruleset.kinds.is_a(kind.name, (each.kind,))]
+
+    def _shown(self, kind: rs.Kind) -> list[ex.Attribute]:
+        return [each for each in kind.attributes if self.unprinted.isdisjoint((kind.name, each.name))]
+
     def printed(self, kind: rs.Kind) -> list[ex.Attribute]:
         """What no rule changes, and where a profile has it or its range is closed, what a number starts at."""
 
@@ -127,14 +189,16 @@ class Roles:
             is_closed = isinstance(type, ty.Number) and type.high is not None and not attribute.reset
             return is_closed and not attribute.is_counter and (not attribute.default or bool(attribute.default.value))
 
-        return [each for each in kind.attributes if (is_number(each) or is_state(each)) and is_printed(each)]
+        return [each for each in self._shown(kind) if (is_number(each) or is_state(each)) and is_printed(each)]
 
     def tallies(self, kind: rs.Kind) -> list[ex.Attribute]:
         """The numbers that players must keep from turn to turn."""
-        return [each for each in kind.attributes if is_number(each) and not each.reset and self.is_changed(kind, each)]
+        return [
+            each for each in self._shown(kind) if is_number(each) and not each.reset and self.is_changed(kind, each)
+        ]
 
     def states(self, kind: rs.Kind) -> list[ex.Attribute]:
-        return [each for each in kind.attributes if is_state(each) and self.is_changed(kind, each)]
+        return [each for each in self._shown(kind) if is_state(each) and self.is_changed(kind, each)]
 
     @cached_property
     def _secrets(self) -> list[tuple[cs.Hide, cs.Case]]:
@@ -144,3 +208,7 @@ class Roles:
     def secrets(self, kind: rs.Kind) -> list[tuple[cs.Hide, cs.Case]]:
         kinds = self.ruleset.kinds
         return [each for each in self._secrets if kinds.is_a(kind.name, ty.kinds_in(each[0].piece.type))]
+
+    def is_secret(self, kind: rs.Kind, attribute: ex.Attribute) -> bool:
+        hides = (hide for hide, _ in self.secrets(kind))
+        return any(not each.attributes or (attribute.name in each.attributes) != each.all_but for each in hides)

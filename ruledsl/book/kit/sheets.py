@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter as Multiset
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from attrs import frozen
 
@@ -14,11 +14,10 @@ from ruledsl.book.kit.counters import Counters
 from ruledsl.book.kit.supply import Item, Supply
 from ruledsl.book.layout import stopped
 from ruledsl.book.pictures.maps.atlas import Atlas
-from ruledsl.model import ruleset as rs
 from ruledsl.model.armies import ArmyList
 from ruledsl.model.boards import Grid, Map
-from ruledsl.model.clock import GAME_ENDS, GAME_STARTS
 from ruledsl.model.scenarios import Scenario
+from ruledsl.model.text import Remark
 from ruledsl.prose import terse, wording
 from ruledsl.prose.passages import Writer
 from ruledsl.prose.text import Block, Chart, Emphasis, Paragraph, Phrase, Strong, join_phrases, plain
@@ -51,22 +50,17 @@ class Sheets:
             title = voice.label("kit roster", "Roster: {title}", title=self.writer.title(army))
             yield Section(f"roster-{at}", "", title, tuple(self._roster(army)))
 
-    def _number(self, entry: rs.Entry) -> str:
-        entries = (each for division in self.writer.numbering.divisions for each in division.entries)
-        return next((number for number, each in entries if each is entry or each == entry), "")
+    def _text(self, entry: Scenario | ArmyList | Map) -> tuple[Block, ...]:
+        return self.writer.text(self.cards.citations.number(entry), entry)[1]
 
-    def _text(self, entry: Scenario | ArmyList | Map | rs.Rule) -> tuple[Block, ...]:
-        return self.writer.text(self._number(entry), entry)[1]
-
-    def _prose(self, entry: Scenario | ArmyList | rs.Rule) -> Iterator[Paragraph]:
-        remarks = (each for each in entry.notes.remarks if each.role == "prose")
-        return (Paragraph(((Emphasis(wording.prose(self.writer.scope, each.text)),),)) for each in remarks)
+    def _prose(self, remarks: Iterable[Remark]) -> Iterator[Paragraph]:
+        prose = (wording.prose(self.writer.scope, each.text) for each in remarks if each.role == "prose")
+        return (Paragraph(((Emphasis(each),),)) for each in prose)
 
     def _scenario(self, at: int, scenario: Scenario) -> Iterator[Part]:
-        """It has its own rules, and the general ones that set a game up or decide it at the end."""
         ruleset, supply = self.writer.scope.ruleset, self.supply
         map, listed = ruleset.map(scenario.map), supply.listed(scenario)
-        yield from self._prose(scenario)
+        yield from self._prose(scenario.notes.remarks)
         if map or ruleset.tabletop or isinstance(ruleset.board, Grid):
             lists = {each.title: each for each in ruleset.army_lists}
             items = [*listed, *(item for each in scenario.armies for item in supply.army(lists[each.title], each.side))]
@@ -76,23 +70,24 @@ class Sheets:
             )
         yield from self._text(scenario)
         yield from self._text(map) if map and ruleset.tabletop else ()
-        moments = (ruleset.events[each] for each in (GAME_STARTS, GAME_ENDS) if each in ruleset.events)
-        general = {case.rule for each in moments for case in each.reactions}
-        for rule in ruleset.rules.values():
-            is_wanted = rule.scenario == scenario.title or (rule.name in general and not rule.scenario)
-            if is_wanted and (number := self._number(rule)):
-                title = stopped(f"{number} {capitalised(self.writer.title(rule))}")
-                yield from _headed((Strong((title,)),), [*self._text(rule), *self._prose(rule)])
+        for text in self.cards.citations.of_scenario(scenario):
+            title = stopped(f"{text.part.number} {text.title}") if text.title else text.part.number
+            yield from _headed((Strong((title,)),), [*text.body, *self._prose(text.remarks)])
         yield from self._records(listed)
 
     def _records(self, items: Sequence[Item], *, has_sides: bool = True) -> Iterator[Chart]:
-        """The numbers that change, in a table for each side and each sort of piece. Cards and members have none."""
+        """The numbers that change, in a table for each side and each sort of piece. Secret ones are on cards."""
         stats, counters = self.counters.stats, self.counters
-        kept = [each for each in items if counters.recorded(each.kind) and not stats.roles.is_member(each.kind)]
-        kept = [each for each in kept if stats.roles.role(each.kind) != "card"]
+        kept = list(filter(counters.has_record, items))
         tables: dict[tuple[str, ...], list[tuple[Phrase, ...]]] = {}
         for item, title in zip(kept, counters.titles(kept), strict=True):
-            tallies = [stats.tally(item, each) for each in counters.recorded(item.kind)]
+            tallies = [
+                stats.tally(item, each)
+                for each in counters.recorded(item.kind)
+                if not counters.is_kept_secret(item, each)
+            ]
+            if not tallies:
+                continue
             side = stats.sides[item.side].name if item.side and has_sides else ""
             record = stats.scope.voice.label("kit record", "Record")
             head = f"{record}: {side}" if side else record, *(each.label for each in tallies)
@@ -102,7 +97,7 @@ class Sheets:
     def _roster(self, army: ArmyList) -> Iterator[Part]:
         stats = self.counters.stats
         items = self.supply.army(army, army.pieces[0][0]) if army.pieces else []
-        yield from self._prose(army)
+        yield from self._prose(army.notes.remarks)
         yield from (each for each in self._text(army) if isinstance(each, Chart))
         members: dict[str, list[Item]] = {}
         for item in items:

@@ -11,16 +11,19 @@ from ruledsl.book.kit.components import EMBLEMS, Side, Stat, Tally
 from ruledsl.book.kit.roles import Roles, is_number
 from ruledsl.book.kit.supply import UNNAMED_SIDES, Item
 from ruledsl.book.pictures.maps import colours, words
+from ruledsl.book.pictures.maps.features import Feature
 from ruledsl.book.pictures.maps.looks import Livery, Palette
 from ruledsl.english import plural
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
+from ruledsl.model.constants import number_of
 from ruledsl.model.control import Control
 from ruledsl.model.ruleset import Kind
 from ruledsl.prose import profiles, terse
 from ruledsl.prose.scope import Scope
 from ruledsl.prose.text import Numeral, plain
-from ruledsl.prose.words import capitalised
+from ruledsl.prose.voice import ENGLISH
+from ruledsl.prose.words import capitalised, landscape
 
 _MOST_BOXES = 13
 _UNNAMED = Livery("#a82a1e", solid=True), Livery("#24559b")
@@ -53,6 +56,26 @@ class Stats:
     def name(self, name: str) -> str:
         """A kind with a track goes by the track's title, which every translation has."""
         return self.scope.voice.name(name, "title" if name in self.roles.ruleset.tracks else "term")
+
+    def flag(self, attribute: ex.Attribute) -> str:
+        """A yes. If its `says` does without its name, the English book never prints that. A translation has a term."""
+        first, *rest = attribute.notes.says or ("",)
+        text = rest[0].strip().removeprefix("is ") if len(rest) == 1 and isinstance(rest[0], str) else ""
+        is_renamed = first == ex.Slot("it") and text and attribute.name not in text and self.scope.voice is ENGLISH
+        return text if is_renamed else self.scope.voice.name(attribute.name)
+
+    def state(self, feature: Feature) -> str:
+        """As a title."""
+        voice, attribute = self.scope.voice, feature.attribute
+        assert attribute
+        name = self.flag(attribute) if attribute.type == ty.YES_NO else voice.name(feature.subject)
+        if not feature.negated:
+            return capitalised(name)
+        if attribute.owner in self.roles.ruleset.terrain and landscape(feature.subject):
+            return capitalised(voice.label("kit lacks", "No {thing}", thing=voice.name(feature.subject)))
+        if name == voice.name(feature.subject):
+            return words.meaning(self.scope, feature)
+        return capitalised(voice.label("kit no longer", "{state}: no", state=name))
 
     def owner(self, kind: Kind) -> str | None:
         """The name of the attribute that makes such a piece a side's."""
@@ -102,7 +125,7 @@ class Stats:
     def held(self, item: Item, attribute: ex.Attribute) -> Iterator[str]:
         voice, value = self.scope.voice, item.values.get(attribute.name)
         if value and value.value:
-            yield voice.name(attribute.name) if value.value is True else words.amount(self.scope, value)
+            yield self.flag(attribute) if value.value is True else words.amount(self.scope, value)
         for trait in (each for each in item.kind.attributes if each.trait_of == attribute.name):
             if (number := item.values.get(trait.name)) and number.value:
                 detail = words.amount(self.scope, number)
@@ -111,9 +134,9 @@ class Stats:
     def tally(self, item: Item, attribute: ex.Attribute) -> Tally:
         type, start = ty.present(attribute.type), self.stat(attribute.name, item.values.get(attribute.name))
         assert isinstance(type, ty.Number)
-        ruleset = self.roles.ruleset
-        tracks = (each for each in ruleset.tracks.values() if ruleset.kinds.is_a(item.kind.name, (each.kind,)))
-        high = max((each.last for each in tracks if each.counter == attribute), default=type.high)
+        high = max((each.last for each in self.roles.tracks(item.kind) if each.counter == attribute), default=type.high)
+        if (ceiling := self.roles.ceiling(item.kind, attribute)) and ceiling.name in item.values:
+            high = max(number_of(item.values.get(each.name)) or 0 for each in (ceiling, attribute))
         if not type.whole or type.low is None or high is None or high - type.low >= _MOST_BOXES:
             return Tally(start.label, start.brief)
         values = (ex.Constant(type, each) for each in range(int(type.low), int(high) + 1))

@@ -117,6 +117,8 @@ class Supply:
         unbounded: dict[object, Item] = {}
         for step, most in Creation(ruleset, scenario, [each.kind.name for each in listed]).created():
             given, kind = self._side_given(step), ruleset.kinds[step.kind]
+            if kind.name in self.roles.unprinted:
+                continue
             is_owned = any(is_side(each.type) or isinstance(each.type, ty.Piece) for each, _ in step.settings)
             for side in [given] if given or not is_owned else self._sides(kind, scenario):
                 item = self._made(step, side)
@@ -133,7 +135,7 @@ class Supply:
         """With no forces to go by, there are spares of every kind that stands somewhere, and one of each card."""
         roles = self.roles
         for kind in (each for each in roles.ruleset.kinds if not each.abstract and each.name not in created):
-            values = defaults(kind) if kind.name in roles.profiles else settled(kind)
+            values = defaults(kind) if kind.name in roles.profiles else settled(roles, kind)
             if roles.role(kind) == "card":
                 yield Item(kind, values, is_spare=True)
             elif roles.role(kind) == "counter":
@@ -147,9 +149,16 @@ class Supply:
         return (scenario and scenario.sides) or self.roles.ruleset.clock.sides or UNNAMED_SIDES
 
 
-def settled(kind: Kind) -> dict[str, ex.Constant]:
-    """The defaults, but for those that say nothing, such as 0. Players set these when they make up their forces."""
-    return {name: each for name, each in defaults(kind).items() if each.value or each.value is False}
+def settled(roles: Roles, kind: Kind) -> dict[str, ex.Constant]:
+    """The defaults, but for those that say nothing: 0, or the least that a fixed number can be. Players set these when
+    they make up their forces."""
+
+    def is_telling(attribute: ex.Attribute, value: ex.Datum) -> bool:
+        type = ty.present(attribute.type)
+        is_least = isinstance(type, ty.Number) and value == type.low != type.high and roles.is_fixed(kind, attribute)
+        return value is False or (bool(value) and not is_least)
+
+    return {e.name: e.default for e in kind.attributes if e.default and is_telling(e, e.default.value)}
 
 
 def _names(forces: Sequence[Force], prefix: str = "") -> dict[str, str]:

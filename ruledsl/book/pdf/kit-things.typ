@@ -2,6 +2,8 @@
 #import "style.typ": *
 
 #let words = data.kit.words
+// Type on a counter is smaller only if a word would not fit otherwise.
+#let least-type = 6pt
 
 #let at(x, y, body) = place(top + left, dx: x, dy: y, body)
 
@@ -62,31 +64,34 @@
 // What is printed on a counter or a base. `u` is a sixteenth of a counter's side.
 #let legend(face, width, height, u, is-base: false) = {
   set text(fill: ink-of(face), hyphenate: false, top-edge: "cap-height", bottom-edge: "baseline", number-type: "lining")
-  set par(leading: 0.62 * u, spacing: 0pt, justify: false)
+  set par(leading: 0.58 * u, spacing: 0pt, justify: false)
+  let legible(size) = calc.max(size * u, least-type)
   let has-details = face.numbers != () or face.state != "" or face.steps != () or (face.traits != () and not is-base)
   let is-bare = face.side != none and not has-details
-  let strip = if face.state != "" { 3 * u } else if face.side == none or is-bare or face.steps != () { 0pt } else { 2.2 * u }
-  let foot = if face.numbers == () { 0pt } else { 3.7 * u }
-  // A state takes the place of the side's name, and has its colours reversed.
-  if strip > 0pt {
+  let strip = if face.state != "" { 2.7 * u } else if face.side == none or is-bare or face.steps != () { 0pt } else { 2.1 * u }
+  let foot = if face.numbers == () { 0pt } else { 3.1 * u }
+  // A state takes the place of the side's name, and has its colours reversed. A long one takes the emblem's too.
+  if strip > 0pt { context {
     let (paper, letters) = if ink-of(face) == white { (white, ink) } else { (ink, white) }
-    let left-of = if face.side == none { 0pt } else { 2.4 * u }
-    let room = width - left-of - if face.has_facing { 2.6 * u } else { 0pt }
+    let room = width - if face.has_facing { 2.6 * u } else { 0pt }
+    let is-long = measure(text(size: least-type, weight: "bold", face.state)).width > room - 3 * u
+    let left-of = if face.side == none or is-long { 0pt } else { 2.4 * u }
+    room -= left-of
     let line(x, width, alignment, body, ..style) = at(x, 0pt, box(width: width, height: strip - 0.4 * u, ..style, align(alignment + horizon, body)))
-    if face.side != none { line(0pt, left-of, left, emblem(face.side, 1.8 * u, mark-of(face.side))) }
-    if face.state == "" { line(left-of, room, left, lettered(face.side.name, 1.9 * u, room)) } else {
-      let state = lettered(text(fill: letters, weight: "bold", face.state), 2.3 * u, room - 0.8 * u)
+    if left-of > 0pt { line(0pt, left-of, left, emblem(face.side, 1.8 * u, mark-of(face.side))) }
+    if face.state == "" { line(left-of, room, left, lettered(face.side.name, legible(1.9) / 0.99, room)) } else {
+      let state = lettered(text(fill: letters, weight: "bold", face.state), legible(2.3), room - 0.4 * u)
       line(left-of, room, center, state, fill: paper, radius: 0.4 * u)
     }
-  }
+  } }
   if face.has_facing {
     at(width - 2.2 * u, 0pt, polygon(fill: ink-of(face), (1.1 * u, 0pt), (2.2 * u, 2.2 * u), (1.1 * u, 1.5 * u), (0pt, 2.2 * u)))
   }
   let (main, lesser) = if face.name != "" { (face.name, (face.title,)) } else { (face.title, ()) }
-  let small = (lesser + face.traits).join(", ", default: "")
-  let options = ((3, 2), (2.7, 1.9), (2.45, 1.85), (2.2, 1.8), (2, 1.7)).map(((large, little)) => {
-    let (bold, plain) = ((size: large * u, weight: "bold"), (size: little * u, style: "italic"))
-    let body = stack(spacing: 0.75 * u, ..(
+  let option(small, large, weight: "bold") = {
+    let small = small.join(", ", default: "")
+    let (bold, plain) = ((size: legible(large), weight: weight), (size: legible(2), style: "italic"))
+    let body = stack(spacing: 0.65 * u, ..(
       if is-bare { emblem(face.side, (large * 2 + 0.5) * u, mark-of(face.side)) },
       if face.steps != () and face.side != none { emblem(face.side, 1.8 * u, mark-of(face.side)) },
       if face.is_hidden and not is-bare { text(size: large * u * 1.5, weight: "bold", "?") },
@@ -94,13 +99,17 @@
       if small != "" { text(..plain, small) },
     ).filter(each => each != none))
     (body, longest(main, ..bold) + longest(small, ..plain))
-  })
-  at(0pt, strip, squeezed(width, height - strip - foot - 0.5 * u, options))
+  }
+  // Sooner than shrink, it leaves out the small print that the unit card has.
+  let wordings = (lesser + face.traits, lesser + face.telling, face.telling).dedup()
+  let options = wordings.map(small => (3, 2.7, 2.4, 2).map(option.with(small))).join()
+  options.push(option(face.telling, 2, weight: "regular"))
+  at(0pt, strip, squeezed(width, height - strip - foot - 0.3 * u, options))
   if foot > 0pt {
     let blank = box(width: 0.8em, height: 0.7em, fill: white, stroke: 0.3pt + grey)
     let cells = face.numbers.map(each => if each.value == "" { blank } else { box(each.brief) })
     let row = text(weight: "bold", dir: ltr, cells.join(h(0.42em)))
-    at(0pt, height - foot, box(width: width, height: foot - 0.2 * u, align(center + bottom, lettered(row, 4.3 * u, width))))
+    at(0pt, height - foot, box(width: width, height: foot - 0.1 * u, align(center + bottom, lettered(row, 4 * u, width))))
   }
 }
 
@@ -123,9 +132,10 @@
     let number = text(size: 2.7 * u, weight: "bold", fill: ink-of(face), top-edge: "cap-height", step.brief)
     at(0pt, 0pt, rotate(turn * 90deg, box(width: size, height: size, inset: 0.7 * u, align(center + top, number))))
   }
-  if face.steps != () { at(3 * u, 3 * u, rect(width: 10 * u, height: 10 * u, radius: u, stroke: 0.12 * u + ink-of(face))) }
-  let (rim, own) = if face.steps != () { (3.6 * u, 0.82 * u) } else if face.is_marker { (1.7 * u, u) } else { (u, u) }
-  at(rim, rim, box(width: size - 2 * rim, height: size - 2 * rim, legend(face, size - 2 * rim, size - 2 * rim, own)))
+  if face.steps != () { at(2.7 * u, 2.7 * u, rect(width: 10.6 * u, height: 10.6 * u, radius: u, stroke: 0.12 * u + ink-of(face))) }
+  let (rim, own) = if face.steps != () { (3.1 * u, 0.82 * u) } else if face.is_marker { (1.7 * u, u) } else { (1.3 * u, u) }
+  let (across, down) = (size - 2 * rim, size - 2 * rim - if face.steps != () { 0.6 * u } else { 0pt })
+  at(rim, rim, box(width: across, height: down, legend(face, across, down, own)))
 }
 #let counter-face(face, size) = box(width: size, height: size, counter-parts(face, size))
 
@@ -150,7 +160,7 @@
 
 // They keep their size whatever else the card has, and are larger on one that has nothing else.
 #let numbers(card, width, u) = {
-  let is-alone = (card.details, card.tables, card.tallies, card.states, card.rules).all(each => each == ()) and card.text == ""
+  let is-alone = (card.details, card.tables, card.tallies, card.states, card.rules, card.actions).all(each => each == ()) and card.text == ""
   let count = card.numbers.len()
   let in-a-row = if is-alone { if count < 3 { 1 } else { 2 } } else if count == 6 { 3 } else { 5 }
   let large = u * if is-alone and count < 7 { if count < 3 { 17 } else { 11 } } else if card.deck != "" and count < 4 { 9 } else { 5.5 }
@@ -195,14 +205,17 @@
   for each in card.tallies {
     let boxes = each.boxes.map(n => box(inset: (x: 0.35em, y: 0.3em), baseline: 0.3em, stroke: 0.5pt + ink, n))
     par[#strong(each.label + ":") #if boxes == () [#each.start #write-in] else { boxes.join(" ") }]
+    if boxes == () { for _ in range(1, each.lines) { block(width: 100%, height: 8 * u, spacing: 0pt, stroke: (bottom: 0.4pt + grey)) } }
   }
   if card.states != () { par(leading: 0.6em, card.states.map(each => box[#tick~#each]).join(h(0.6em) + " ")) }
   if card.text != "" { par(emph(card.text)) }
-  let named(rule) = text(fill: accent, rule.number) + if detail > 0 { "\u{a0}" + rule.title }
-  let is-whole(rule) = detail == 2 and rule.text != ""
-  for rule in card.rules.filter(is-whole) { par[#strong(named(rule) + ".") #rule.text] }
-  let cited = card.rules.filter(each => not is-whole(each))
-  if cited != () { par[#strong(words.see + ":") #cited.map(named).dedup().join("; ")] }
+  let named(rule) = text(fill: accent, rule.number) + if rule.title != "" and (detail > 0 or rule.is_own) { "\u{a0}" + rule.title }
+  let is-whole(rule) = (detail == 2 or rule.is_own) and rule.text != ""
+  for rule in card.rules.filter(is-whole) { par[#strong(named(rule) + if rule.title != "" { "." }) #rule.text] }
+  let cited = card.rules.filter(each => not is-whole(each) and card.actions.all(action => action.number != each.number))
+  for (label, rules) in ((words.actions, card.actions), (words.see, cited)) {
+    if rules != () { par[#strong(label + ":") #rules.map(named).join("; ")] }
+  }
 }
 
 #let colour-of(deck) = if deck == "" { rgb("#45403a") } else {

@@ -49,8 +49,8 @@
   let level = (left: inset, top: inset, right: width - inset, bottom: height - inset).at(edge)
   let length = if is-upright { height } else { width }
   let point(along, aside) = if is-upright { (level + aside, along) } else { (along, level + aside) }
-  for share in (0.2, 0.8) {
-    let (x, y) = point(share * length, 0pt)
+  for along in tile.crosses.at(if is-upright { 1 } else { 0 }) {
+    let (x, y) = point(along * 1mm, 0pt)
     at(x - 1.5mm, y - 1.5mm, circle(radius: 1.5mm, stroke: 0.3pt + ink))
     at(x - 2.5mm, y, line(length: 5mm, stroke: 0.3pt + ink))
     at(x, y - 2.5mm, line(length: 5mm, angle: 90deg, stroke: 0.3pt + ink))
@@ -83,6 +83,7 @@
 ).at(thing.is)()
 
 #let placed(own) = sheet(own.part, own.title, size: own.size, if "things" in own {
+  if "two-sided" in own [#metadata("two-sided")<part>]
   let put(edges, body) = {
     let (left, top, right, bottom) = edges.map(each => each * 1mm)
     let (width, height) = (right - left, bottom - top)
@@ -120,35 +121,6 @@
 
 #let badge(side, size) = box(fill: rgb(side.fill), inset: size / 5, radius: size / 6, baseline: size / 4, emblem(side, size, mark-of(side)))
 
-#sheet("cover", "", {
-  set par(justify: false)
-  block(above: 0pt, below: 0.9em, text(weight: "bold", fill: accent, fitted(data.title, if is-narrow { 20pt } else { 28pt })))
-  block(width: 100%, stroke: (bottom: 1.2pt + accent), inset: (bottom: 8pt), {
-    text(size: 13pt, style: "italic", (data.subtitle, data.edition).filter(each => each != "").join(" · "))
-  })
-  context table(
-    columns: (auto, 1fr, auto),
-    align: (start, start, end),
-    inset: (x: 0.4em, y: 0.5em),
-    stroke: (_, y) => (bottom: if y == 0 { 0.6pt + ink } else { 0.3pt + hairline }),
-    ..words.head.map(each => text(fill: grey, each)),
-    ..words.contents.filter(((part, ..)) => pages-of(part) != none).sorted(key: ((part, ..)) => int(pages-of(part).split("–").first())).map(((part, title, what)) => (strong(title), what, pages-of(part))).flatten(),
-  )
-  subheading(words.printing)
-  par(words.actual_size)
-  if kit.two-sided != () { context par(words.two_sides.replace("{pages}", pages-of("counters", "playing cards"))) }
-  for note in words.notes { par(note) }
-  if kit.samples != () {
-    subheading(words.reading)
-    par(kit.sides.map(side => [#badge(side, 2.6mm)~#side.name]).join(h(1.5em) + " "))
-    let size = if is-narrow or kit.samples.len() > 4 { 18mm } else { 24mm }
-    grid(columns: (size, size, 1fr), gutter: 3mm, align: horizon, ..kit.samples.map(each => (
-      counter-face(each.front, size), counter-face(each.back, size), each.lines.join(linebreak()),
-    )).flatten())
-  }
-  for notice in data.notices { block(above: 1.5em, text(size: 8.5pt, fill: grey, phrase(notice))) }
-})
-
 // Each box has room for a marker.
 #let track(own) = {
   let is-wordy = not own.is_of_turns or own.stops.any(each => each.lines.len() > 1 or each.lines.any(line => line.first() != none))
@@ -173,24 +145,75 @@
   }
 }
 
-#if kit.tracks != () {
-  sheet("tracks", words.contents.first().at(1), {
-    bookmark(words.contents.first().at(1))
-    for each in kit.tracks { track(each) }
+#let contents = context table(
+  columns: (auto, 1fr, auto),
+  align: (start, start, end),
+  inset: (x: 0.4em, y: 0.5em),
+  stroke: (_, y) => (bottom: if y == 0 { 0.6pt + ink } else { 0.3pt + hairline }),
+  ..words.head.map(each => text(fill: grey, each)),
+  ..words.contents.filter(((part, ..)) => pages-of(part) != none).sorted(key: ((part, ..)) => int(pages-of(part).split("–").first())).map(((part, title, what)) => (strong(title), what, pages-of(part))).flatten(),
+)
+
+#let cover(contents) = {
+  set par(justify: false)
+  block(above: 0pt, below: 0.9em, text(weight: "bold", fill: accent, fitted(data.title, if is-narrow { 20pt } else { 28pt })))
+  block(width: 100%, stroke: (bottom: 1.2pt + accent), inset: (bottom: 8pt), {
+    text(size: 13pt, style: "italic", (data.subtitle, data.edition).filter(each => each != "").join(" · "))
   })
-}
-#for each in kit.opening { placed(each) }
-
-// Fronts must fall on odd pages.
-#context {
-  let before = ("cover", "tracks", ..kit.opening.map(each => each.part))
-  if kit.two-sided != () and calc.odd(query(<part>).filter(each => each.value in before).len()) {
-    sheet("blank", "", align(center + horizon, text(fill: grey, words.blank)))
+  contents
+  subheading(words.printing)
+  par(words.actual_size)
+  if kit.two-sided != () { context par(words.two_sides.replace("{pages}", pages-of("two-sided"))) }
+  for note in words.notes { par(note) }
+  if kit.samples != () {
+    subheading(words.reading)
+    par(kit.sides.map(side => [#badge(side, 2.6mm)~#side.name]).join(h(1.5em) + " "))
+    let size = if is-narrow or kit.samples.len() > 4 { 18mm } else { 24mm }
+    grid(columns: (size, size, 1fr), gutter: 3mm, align: horizon, ..kit.samples.map(each => (
+      counter-face(each.front, size), if each.back != each.front { counter-face(each.back, size) } else { [] }, each.lines.join(linebreak()),
+    )).flatten())
   }
+  for notice in data.notices { block(above: 1.5em, text(size: 8.5pt, fill: grey, phrase(notice))) }
 }
-#for each in kit.two-sided + kit.one-sided { placed(each) }
 
-// What follows a plan is set in columns: in three, if that keeps the sheet to one page.
+// The tracks share the cover if there is room, and if something else can go behind it.
+#context {
+  let (title, tracks) = (words.contents.first().at(1), kit.tracks.map(track).join())
+  // The list of contents cannot be measured before its pages are known, so the cover is measured without it.
+  let rows = ((kit.two-sided + kit.one-sided).map(each => each.part) + data.sections.map(each => each.anchor.split("-").first())).dedup()
+  let height = measure(cover([]) + tracks, width: full-width).height + (rows.len() + 3) * 2em.to-absolute()
+  let is-shared = kit.tracks != () and (kit.opening != none or kit.two-sided == ()) and height < page-height - 2 * end-margin
+  sheet("cover", "", cover(contents) + if is-shared [#metadata("tracks")<part>#bookmark(title)#tracks])
+  let is-apart = kit.tracks != () and not is-shared
+  if is-apart { sheet("tracks", title, bookmark(title) + tracks) }
+  let opening = kit.one-sided.filter(each => each.part == kit.opening and not is-apart)
+  for each in opening { placed(each) }
+  // Fronts must fall on odd pages.
+  context {
+    let pages = query(<part>).filter(each => each.value in ("cover", "tracks")).map(each => each.location().page())
+    if kit.two-sided != () and calc.odd(pages.dedup().len() + opening.len()) {
+      sheet("blank", "", align(center + horizon, text(fill: grey, words.blank)))
+    }
+  }
+  for each in kit.two-sided + kit.one-sided.filter(each => each not in opening) { placed(each) }
+}
+
+// Typst fills one column before the next, so what is short enough is shared out here, as evenly as it can be.
+#let shared(nodes, count) = {
+  let height(body) = measure(body, width: (full-width - (count - 1) * 5mm) / count).height
+  let heights = nodes.map(each => height(parts((each,))) + 2.5mm)
+  let breaks = range(1, nodes.len()).filter(at => not nodes.at(at - 1).at("leads", default: false))
+  let cuts = if count == 2 { breaks.map(at => (at,)) } else {
+    breaks.map(first => breaks.filter(at => at > first).map(at => (first, at))).sum(default: ())
+  }
+  let pieces(items, cut) = (0, ..cut, items.len()).windows(2).map(ends => items.slice(..ends))
+  if cuts == () { return none }
+  let best = cuts.sorted(key: cut => calc.max(..pieces(heights, cut).map(array.sum))).first()
+  let columns = pieces(nodes, best).map(parts.with(gap: 1.1em))
+  (columns: columns, height: calc.max(..columns.map(height)))
+}
+
+// What follows a plan is set in columns: in three, or under a slightly smaller plan, if that keeps the sheet to one page.
 #for section in data.sections {
   sheet(section.anchor.split("-").first(), section.title, {
     bookmark(section.title)
@@ -199,22 +222,22 @@
     set text(size: if plan == none and not is-narrow { 11pt } else { 9.5pt })
     let count = if plan == none { section.body.len() } else { plan + 1 }
     let (opening, rest) = (section.body.slice(0, count), section.body.slice(count)).map(parts.with(gap: 1.1em))
-    opening
     // Measuring is slow, and what is long takes several pages anyway.
     let length = section.body.slice(count).map(each => 1 + each.at("rows", default: ()).len()).sum(default: 0)
-    if is-narrow or length == 0 { rest } else if length > 120 { columns(2, gutter: 5mm, rest) } else {
+    if is-narrow or length == 0 { opening + rest } else if length > 120 { opening + columns(2, gutter: 5mm, rest) } else {
       context {
-        let room = page-height - 2 * end-margin - measure(opening, width: full-width).height - 12mm
-        let height(nodes, count) = measure(parts(nodes, gap: 1.1em), width: (full-width - (count - 1) * 5mm) / count).height
-        let nodes = section.body.slice(count)
-        // Typst fills one column before the next, so what is short enough is halved here.
-        let halves = if nodes.len() > 30 { () } else { range(1, nodes.len()) }.map(at => (nodes.slice(0, at), nodes.slice(at)))
-        let taller(pair) = calc.max(..pair.map(each => height(each, 2)))
-        let best = halves.filter(((first, _)) => not first.last().at("leads", default: false)).sorted(key: taller).at(0, default: none)
-        if best != none and taller(best) < room + 8mm {
-          grid(columns: (1fr, 1fr), gutter: 5mm, ..best.map(parts.with(gap: 1.1em)))
-        } else if nodes.len() == 1 { rest } else {
-          columns(if height(nodes, 2) > 2 * room and height(nodes, 3) < 3 * room { 3 } else { 2 }, gutter: 5mm, rest)
+        let (nodes, plan-height) = (section.body.slice(count), measure(opening, width: full-width).height)
+        let room = page-height - 2 * end-margin - plan-height - 4mm
+        let splits = if nodes.len() > 30 { () } else { (2, 3).map(shared.with(nodes)).filter(each => each != none) }
+        let best = splits.find(each => each.height < room)
+        if best == none { best = splits.sorted(key: each => each.height).find(each => each.height < room + 0.12 * plan-height) }
+        if best == none {
+          opening
+          if nodes.len() == 1 { rest } else { columns(2, gutter: 5mm, rest) }
+        } else {
+          let share = calc.min(1, 1 + (room - best.height) / plan-height)
+          if share == 1 { opening } else { align(center, scale(share * 100%, reflow: true, block(width: full-width, align(start, opening)))) }
+          grid(columns: (1fr,) * best.columns.len(), gutter: 5mm, ..best.columns)
         }
       }
     }
