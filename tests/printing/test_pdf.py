@@ -5,7 +5,18 @@ from itertools import groupby
 
 import pytest
 
-from ruledsl.book.document import Article, Document, Front, Index, IndexEntry, Inserted, Section, Struck, WorkedExample
+from ruledsl.book.document import (
+    Article,
+    Document,
+    Figure,
+    Front,
+    Index,
+    IndexEntry,
+    Inserted,
+    Section,
+    Struck,
+    WorkedExample,
+)
 from ruledsl.book.pdf.typeset import imposition, write
 from ruledsl.prose.passages import writer
 from ruledsl.prose.printed import passage_number
@@ -253,6 +264,23 @@ def test_no_heading_is_stranded_wherever_the_page_ends():
     pairs = [("tabled", "row"), ("listed", "item"), ("story", "told"), ("story", "second")]
     assert [(a, n) for a, b in pairs for n in range(1, 25) if last[f"{a}{n};"] != last[f"{b}{n};"]] == []
     assert all(f"chapter{n};{n}.1tabled{n};" in squeezed(texts[last[f"row{n};"]]) for n in range(1, 25))
+
+
+@pytest.mark.parametrize("sort", ["list", "table", "example", "rule"])
+def test_nothing_spills_on_to_the_pages_that_maps_have_to_themselves(sort):
+    svg = b'<svg xmlns="http://www.w3.org/2000/svg" width="400" height="500"/>'
+    plate = Figure("map", "svg", svg, "Map", (), 170, pointer="See {page}.")
+    lines = (Paragraph((("filler " * 30,),)),) * 60
+    after = {
+        "list": Items(tuple((each,) for each in lines)),
+        "table": Chart((("filler",),), ((("filler",),),) * 150),
+        "example": WorkedExample("filler", lines),
+        "rule": Article("1.3", "filler", lines),
+    }[sort]
+    parts = Article("1.1", "Bay", (plate,)), Article("1.2", "Sea", (plate,)), after
+    pdf = Pdf(write(Document("Test", (), (Section("1", "1", "Only", parts),))).data)
+    assert ["".join(each["text"] for each in pdf.body(number)) for number in (4, 5)] == ["1.1 Bay", "1.2 Sea"]
+    assert [each for page in pdf.pages[3:5] for each in page.rects if each["top"] > 24 * MILLIMETRE] == []
 
 
 def test_the_index_does_not_start_at_the_very_foot_of_a_page():

@@ -407,6 +407,17 @@ def test_a_wide_map_goes_across_a_page_which_its_rule_names_if_it_is_another(row
     assert re.search("7,?731", text)  # the next rule does not wait for the map
 
 
+def test_maps_that_have_a_page_each_follow_one_another_under_their_own_chapter():
+    maps = "".join(f'map "{each}":\n  leaves out 0102\n' for each in ("Sea", "Bay", "Sound"))
+    tolls = "".join(f"value toll {a}{b} = 7\n" for a in "bcdfgjklm" for b in "bcdfgjklmnpq")
+    pages = printed(
+        f'ruleset "Sea"\nhexes: 0101 to 1818, even columns lower\nchapter "Charts"\n{maps}chapter "Tolls"\n{tolls}'
+    )
+    found = [at for at, (words, _) in enumerate(pages) if "1701" in words]
+    assert found == [3, 4, 5] and len(pages) > 6
+    assert all("Charts" in pages[at][1] and "Tolls" not in pages[at][1] for at in found)
+
+
 def test_a_refused_approach_is_barred_short_of_its_target_and_named_scenery_is_in_view():
     given = '  given axeman: model with side = red, position = (10", 5")\n'
     given += '  given archer: model with side = blue, position = (10", 15")\n'

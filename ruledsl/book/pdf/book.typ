@@ -80,10 +80,11 @@
   all.slice(count-before(page), count-before(page + 1))
 }
 
-// The chapter of the first rule that begins on the page, like a dictionary's guide word.
+// The chapter of the first rule that begins on the page, like a dictionary's guide word. A map that has the
+// page to itself brings its own.
 #let running-head = context {
   let page = here().page()
-  let (rules, opened) = (on-page(<rule>, page), on-page(<section>, page))
+  let (rules, opened) = (on-page(<rule>, page), on-page(<plate>, page) + on-page(<section>, page))
   let before = query(selector(<section>).before(if rules != () { rules.first().location() } else { here() }))
   let section = if rules == () and opened != () { opened.first() } else { before.at(-1, default: none) }
   let numbers = rules.map(each => each.value.number)
@@ -151,7 +152,7 @@
 
 // A table too wide for a column floats across the foot of the page, under its rule's name, unless it is also long.
 // So does a wide map. Either may land on a later page, so the rule gives the page number.
-#let spread(node) = {
+#let spread(chapter, node) = {
   let is-marked = node.is == "marked" and node.body.len() == 1
   let rule = if is-marked { node.body.first() } else { node }
   let is-map(each) = each.is == "figure" and each.pointer != ""
@@ -183,9 +184,11 @@
       let float = place.with(scope: "parent", float: true)
       // A float that is most of a page would push its own rule on to the next. One that is all of it waits its turn.
       if measure(whole).height > 0.6 * page-height {
-        // Typst forces a float on to a page whose last column is still of full height. This sliver shortens it.
-        float(bottom, clearance: 0pt, block(height: 0.1pt))
-        float(top, clearance: 0pt, block(height: page-height - margin.top - margin.bottom, whole))
+        // Typst forces a float on to a page whose last column is still of full height. This sliver shortens it,
+        // yet is thin enough to fit on the page of the map before.
+        float(bottom, clearance: 0pt, block(height: 1e-7pt))
+        let height = page-height - margin.top - margin.bottom
+        float(top, clearance: 0pt, block(height: height, [#metadata(chapter)<plate>] + whole))
       } else {
         // On a later page than its rule, a map goes above the rules that follow.
         let is-later = is-map(each) and query(label(target(at))).any(it => it.location().page() > here().page())
@@ -197,8 +200,9 @@
 
 #for section in data.sections {
   let index = section.body.find(node => node.is == "index")
-  opening(chapter-name(section.number, section.title), section.anchor, room: if index == none { 26mm } else { 55mm })
-  if index == none { section.body.map(spread).join() } else {
+  let name = chapter-name(section.number, section.title)
+  opening(name, section.anchor, room: if index == none { 26mm } else { 55mm })
+  if index == none { section.body.map(spread.with(name)).join() } else {
     block(sticky: true, below: 1.2em, text(size: 0.92em, style: "italic", data.labels.page_numbers))
     set columns(gutter: 3mm)
     listing(if is-narrow { 3 } else { 2 }, (8.5pt, 8pt), () => index-groups(index))
