@@ -1,18 +1,20 @@
 """Builds the glossary and the index.
 
 Which rule defines or uses a term comes from the model, and the wording from the finished book. So both are the same in
-every language, and no word's inflections have to be guessed.
+every language, and no word's inflections have to be guessed. A name that the book never prints is left out.
 """
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import assert_never
 
 from attrs import evolve
 
 from ruledsl.book import document as doc
+from ruledsl.book.reference.naming import Book, prints_attribute
+from ruledsl.book.reference.pointers import heading
 from ruledsl.model import boards
 from ruledsl.model import expressions as ex
 from ruledsl.model import ruleset as rs
@@ -39,14 +41,17 @@ _Named = rs.Kind | rs.Value | rs.Fact | rs.Table | rs.Event
 
 def with_lookups(book: doc.Document, writer: Writer) -> doc.Document:
     ruleset, entries = writer.scope.ruleset, writer.numbering.entries
+    scope = Book.of(writer)
+    articles = {each.number: each for each in book.parts() if isinstance(each, doc.Article)}
     definitions = tuple(
-        doc.Definition(capitalised(writer.title(entry)), text, number)
+        doc.Definition(capitalised(term), text, number)
         for number, entry in entries
         if isinstance(entry, _Defining) or (isinstance(entry, rs.Event) and entry.is_way)
-        if (text := _definition(writer, number, entry))
         if not (isinstance(entry, rs.Kind) and entry.name in ruleset.tracks)  # the track's entry defines it
+        if (term := _term(scope, writer, entry))
+        if (text := _opening(_defining_text(scope, writer, articles[number], entry)))
     )
-    lookups = _index_entries(writer)
+    lookups = _index_entries(scope, writer)
     sections = [
         *([doc.Section("glossary", "", book.labels.glossary, (doc.Glossary(definitions),))] if definitions else []),
         *([doc.Section("index", "", book.labels.index, (doc.Index(lookups),))] if lookups else []),
@@ -54,11 +59,27 @@ def with_lookups(book: doc.Document, writer: Writer) -> doc.Document:
     return evolve(book, sections=(*book.sections, *sections))
 
 
-def _definition(writer: Writer, number: str, entry: rs.Entry) -> Phrase:
+def _term(scope: Book, writer: Writer, entry: rs.Entry) -> str:
+    """What the book calls it, if anything."""
+    if isinstance(entry, rs.Event | rs.Rule) or (
+        isinstance(entry, rs.Value | rs.Fact | rs.Table) and not scope.prints(entry.name)
+    ):
+        return heading(scope, entry.name)
+    return writer.title(entry)
+
+
+def _defining_text(scope: Book, writer: Writer, article: doc.Article, entry: rs.Entry) -> Sequence[doc.Part]:
+    """The author's words for a part replace the generator's, and define only what the part opens with."""
+    part = writer.numbering.parts[article.number]
+    if isinstance(entry, _Named) and scope.carrying.is_worded(entry, part):
+        return article.body if entry is part.members[0] else ()
+    passage = writer.passage(article.number, entry)
+    prose = [wording.prose(scope, each.text) for each in passage.remarks if each.role == "prose"]
+    return with_closing(passage.body, prose[:1], ())
+
+
+def _opening(blocks: Sequence[doc.Part]) -> Phrase:
     """The opening sentences. One that introduces a list is included with its list or not at all."""
-    passage = writer.passage(number, entry)
-    prose = [wording.prose(writer.scope, each.text) for each in passage.remarks if each.role == "prose"]
-    blocks = with_closing(passage.body, prose[:1], ())
     first, rest = next(iter(blocks), None), blocks[1:]
     if not isinstance(first, Paragraph):
         return ()
@@ -71,7 +92,7 @@ def _definition(writer: Writer, number: str, entry: rs.Entry) -> Phrase:
     return text
 
 
-def _index_entries(writer: Writer) -> tuple[doc.IndexEntry, ...]:
+def _index_entries(scope: Book, writer: Writer) -> tuple[doc.IndexEntry, ...]:
     ruleset, entries, translated = writer.scope.ruleset, writer.numbering.entries, writer.scope.voice.name
     users: dict[str, dict[str, None]] = defaultdict(dict)
     for number, entry in entries:
@@ -82,9 +103,9 @@ def _index_entries(writer: Writer) -> tuple[doc.IndexEntry, ...]:
     for number, entry in entries:
         own_name = entry.name if isinstance(entry, _Named) else ""
         # A kind shares a line with the track that is named after it.
-        terms = [(writer.title(ruleset.tracks.get(own_name, entry)), own_name)]
+        terms = [(_term(scope, writer, ruleset.tracks.get(own_name, entry)), own_name)]
         terms += [(translated(name), name) for name in _introduced_names(ruleset, entry) if name not in titled]
-        for term, name in terms:
+        for term, name in (each for each in terms if each[0]):
             line = lines.get(term.casefold(), doc.IndexEntry(capitalised(term), ()))
             defined = tuple(dict.fromkeys((*line.defined, number)))
             used = tuple(each for each in dict.fromkeys((*line.used, *users[name])) if each not in defined)
@@ -100,7 +121,7 @@ def _introduced_names(ruleset: rs.Ruleset, entry: rs.Entry) -> Iterator[str]:
             for attribute in (
                 each for each in entry.attributes if each.owner == entry.name and not piles.is_order(each)
             ):
-                yield attribute.name
+                yield from [attribute.name] if prints_attribute(attribute) else ()
                 if isinstance(type := ty.single(attribute.type), ty.Enumeration) and not _has_entry(ruleset, type):
                     yield from type.members
         case rs.Roster():

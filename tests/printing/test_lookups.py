@@ -4,6 +4,7 @@ from ruledsl.book.collation import by_initial, ordered
 from ruledsl.book.document import Glossary, Index
 from ruledsl.prose.text import plain
 from tests.printing.support import with_lookups
+from tests.sheets.games import shipped
 from tests.support import compiled
 
 GAME = """
@@ -34,13 +35,38 @@ def test_the_index_tells_where_a_term_is_defined_from_where_it_is_used():
         "Reach": ("1.2", "|"),
         "Windy": ("1.3", "|"),
         "Row": ("1.3", "|"),
-        "Calm": ("1.3", "|"),
     }
 
 
 def test_the_glossary_has_no_sentence_that_leads_to_a_missing_table():
     definitions = {each.term: plain(each.text) for each in found(Glossary).definitions}
     assert definitions.keys() == {"Reach", "Windy"} and definitions["Reach"] == "The reach is 4″."
+
+
+def looked_up(name):
+    made = shipped(name)
+    parts = list(made.with_lookups(made.book).parts())
+    glossary, index = (next(each for each in parts if isinstance(each, sort)) for sort in (Glossary, Index))
+    return {each.term: plain(each.text) for each in glossary.definitions}, {each.term for each in index.lookups}
+
+
+@pytest.mark.parametrize(
+    ("name", "printed", "unprinted"),
+    [
+        ("warband", {"Nerve tests", "Keep watch", "Glory and victory"}, {"Watchmen", "Keeping clear", "Impetus"}),
+        ("hex_entry", {"No entry", "Fired on"}, {"Balked", "Starting and stopping"}),
+        ("river_line", {"Zones of control", "Unsafe"}, {"Threatened", "Work for sappers"}),
+    ],
+)
+def test_the_index_has_the_words_of_the_book_and_not_of_the_source(name, printed, unprinted):
+    assert looked_up(name)[1] & (printed | unprinted) == printed
+
+
+def test_the_glossary_has_the_words_that_the_author_gave_a_part():
+    definitions, _ = looked_up("river_line")
+    assert definitions["Zones of control"].startswith("A unit that is not shaken has a zone of control:")
+    assert definitions["Unsafe"].startswith("An empty hex in an enemy zone of control is unsafe.")
+    assert "Threatened" not in definitions
 
 
 @pytest.mark.parametrize(

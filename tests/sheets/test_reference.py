@@ -8,7 +8,9 @@ from babel import Locale
 from click.testing import CliRunner
 
 from ruledsl import limits
+from ruledsl.book.document import Article
 from ruledsl.book.pdf.typeset import write
+from ruledsl.book.reference.naming import Book
 from ruledsl.cli.main import ruledsl
 from ruledsl.model import cases as cs
 from ruledsl.model import expressions as ex
@@ -130,19 +132,96 @@ def test_a_sheet_asks_for_no_name_that_the_book_and_the_resolver_do_not():
 
 def test_whatever_restricts_modifies_rolls_or_wins_is_cited_and_so_are_its_exceptions():
     for made in games():
-        ruleset, numbers = made.ruleset, writer(made.ruleset).scope.numbers
+        ruleset, book = made.ruleset, Book.of(writer(made.ruleset))
         printed = lines(part for each in made.reference.sections for part in each.parts)
-        cited = set(re.findall(CITED, "\n".join(printed)))
-        wanted = {*ruleset.tables, *ruleset.tracks, *(e.name for e in ruleset.actions if e.name in ruleset.places)}
-        groups = [each for e in (*ruleset.actions, *ruleset.ways) for each in (e.bans, e.stops, e.duties)]
-        for cases in (*groups, *(each.cases for each in ruleset.values.values())):
-            own = [each for each in cases if isinstance(each.outcome, cs.Forbid | cs.Stop | cs.Must | cs.Adjust)]
-            wanted |= {each.rule for each in own if each.rule in ruleset.rules}
-            wanted |= {cases[at].rule for each in own for at in each.beaten_by}
+        names = {*ruleset.tables, *ruleset.tracks, *(e.name for e in ruleset.actions if e.name in ruleset.places)}
         for event in ruleset.events.values():
             for name, steps in ((event.name, event.body), *((each.rule, each.outcome) for each in event.reactions)):
-                wanted |= {name} if find(steps, ex.Roll) or find(steps, st.Win) else set()
-        assert {name for name in wanted if name in numbers and numbers[name] not in cited} == set(), ruleset.title
+                names |= {name} if find(steps, ex.Roll) or find(steps, st.Win) else set()
+        wanted = {book.numbers.get(name, "") for name in names}
+        for subject, cases in case_lists(ruleset):
+            own = [each for each in cases if isinstance(each.outcome, cs.Forbid | cs.Stop | cs.Must | cs.Adjust)]
+            wanted |= {book.stating(subject, each) for each in own if each.rule in ruleset.rules}
+            wanted |= {book.stating_exception(subject, each, cases[at]) for each in own for at in each.beaten_by}
+        assert wanted - {"", *re.findall(CITED, "\n".join(printed))} == set(), ruleset.title
+
+
+def case_lists(ruleset):
+    events = [(e.name, each) for e in (*ruleset.actions, *ruleset.ways) for each in (e.bans, e.stops, e.duties)]
+    return [*events, *((name, each.cases) for name, each in ruleset.values.items())]
+
+
+def test_a_rule_that_is_cited_away_from_its_own_number_is_stated_there():
+    for made in games():
+        book = Book.of(writer(made.ruleset))
+        stated = {each.number: each.stated for each in made.book.parts() if isinstance(each, Article)}
+        for subject, cases in case_lists(made.ruleset):
+            for case in (each for each in cases if each.rule in book.numbers):
+                number = book.stating(subject, case)
+                assert number == book.numbers[case.rule] or case.rule in stated[number], made.ruleset.title
+
+
+@pytest.mark.parametrize(
+    ("name", "said"),
+    [
+        ("hex_entry", "| 1 MP |  |  | not moving (12.1)"),
+        ("hex_entry", "| 1 MP |  |  | moving (12.3)"),
+        ("hex_entry", "has carrier (10.2)"),
+        ("hex_entry", "CX, unless charging | + CX penalty | 11.2b"),
+        ("hex_entry", "; see No entry (2.1a, but see 6.1a)"),
+        ("hex_entry", "otherwise has failed a task check"),
+        ("hex_entry", "Repulse | in some cases: d6 → see the rule"),
+        ("napoleonic", "Always, unless infantry unit and light | max 50%"),
+        ("napoleonic", "only if allowed by 4.2b, 4.2c (4.2a)"),
+        ("napoleonic", "Cross (2.3) |  | see the rule"),
+        ("to_hit", "Roll to hit | distance > 20″, vehicle, …: d6 ≥ 4"),
+        ("to_hit", "(4.2) | may lead to Roll to hit (4.4), Detection test (7.8) |"),
+        ("to_hit", "(5.2) | may lead to Detection test (7.8) |"),
+        ("bunker_assault", "Concealment does not apply (target): (rate of fire) d6"),
+        ("bunker_assault", "not protected by a vehicle"),
+        ("warband", "may lead to Attack (9.1) against it"),
+        ("warband", "gap ≤ reach + d6″ →"),
+        ("warband", "End of any phase: may have to wait (5.1)"),
+        ("warband", "End of the turn | turn > 1: glory +1 for each objective, decided by Claim (10.1a) …"),
+        ("warband", "End of the game | in some cases: glory +2 |"),
+        ("nightfall", "Dark and gap > 9″ | no |"),
+        ("marches", "twice per turn for each block |"),
+        ("marches", "Plan beacon and area's holder = own side"),
+        ("marches", "5.2 Fighting a battle\nDuring the battle phase"),
+        ("winter", "Winter: turn = 4 or 8 (7.1)."),
+        ("spring_flood", "In flood: turn = 2, 3 or 4 (8.1)."),
+        ("river_line", "d6 ≥ 3 → hexside has no bridge"),
+    ],
+)
+def test_a_shipped_sheet_says(name, said):
+    assert said in "\n".join(lines(part for each in shipped(name).reference.sections for part in each.parts))
+
+
+@pytest.mark.parametrize(
+    ("name", "unprinted"),
+    [
+        ("late_war", "out of rockets|lying low"),
+        ("warband", "watchmen|keeping clear|taking the field|bearers"),
+        ("marches", "battle is joined|field|place"),
+        ("river_line", "work for sappers|threatened|aim|place"),
+        ("hex_entry", "balked"),
+        ("bunker_assault", "new shelter"),
+    ],
+)
+def test_a_sheet_has_no_name_that_the_book_never_prints(name, unprinted):
+    assert re.findall(rf"\b(?:{unprinted})\b", "\n".join(rows(shipped(name))), re.IGNORECASE) == []
+
+
+@pytest.mark.parametrize(("change", "is_rolled"), [("", False), ("  knight not mounted\n", True)])
+def test_a_roll_is_left_out_only_if_the_action_can_never_lead_to_it(change, is_rolled):
+    made = duel(
+        "value riding (knight: knight) = knight is mounted\nevent jolt (knight: knight)\n"
+        f"action leap (knight: knight):\n{change}  jolt(knight)\n"
+        "rule horse:\n  forbid leap unless riding(knight)\n"
+        "rule fall:\n  when jolt:\n    roll test = d6\n    if test > 5 -> knight tired\n"
+        "rule seat overrides fall:\n  when jolt if riding(knight) -> nothing\n"
+    )
+    assert ("may lead to" in "\n".join(rows(made, "actions"))) == is_rolled
 
 
 def test_no_sentence_of_the_book_is_reprinted():
@@ -172,7 +251,7 @@ def test_a_small_game_has_a_small_sheet():
         ('> 3"', '> 3" and knight is mounted', "| mounted: ≤ 3″ (#) |"),
         ("if knight is tired", "unless foe is tired", "| foe tired (#)"),
         ("if knight is tired", "if knight is tired or not foe is mounted", "| not tired, foe mounted (#)"),
-        ("if knight is tired", "if knight is tired and foe is mounted", "| rest (#)"),
+        ("if knight is tired", "if knight is tired and foe is mounted", "| see #"),
         ("joust if knight is tired", "joust", "| not allowed (#)"),
         ("blow >= needed", "blow + 1 < 2 * needed", "d6 + 1 < 2 × needed →"),
         ("blow >= needed(knight, foe)", "blow >= 9 - (knight's skill - foe's skill)", "≥ 9 − (skill − foe's skill)"),
@@ -183,7 +262,7 @@ def test_a_small_game_has_a_small_sheet():
         ("needed -= 1 if foe", "needed *= 2 if knight", "Knight tired | ×2 | #"),
         ("needed -= 1", "needed at most 3", "Foe tired | max 3 | #"),
         ("if foe is tired", "if foe is tired and (foe is mounted or knight is mounted)", "and (foe mounted or knight"),
-        ("if foe is tired", "if count(every knight that is tired) > 2", "Weary | −1 | #"),
+        ("if foe is tired", "if count(every knight that is tired) > 2", "In some cases | −1 | #"),
         ("  roll blow", "  twice per turn for knight\n  roll blow", "| twice per turn |"),
         ("  roll blow", "  twice per turn for foe\n  roll blow", "| twice per turn for each foe |"),
         ("  roll blow", "  twice per turn\n  roll blow", "| twice per turn (see the rule) |"),
@@ -198,9 +277,10 @@ def test_a_row_points_to_its_exceptions():
         "rule spurs overrides rest:\n  allow joust if knight is mounted\n"
         "rule saddle overrides weary:\n  cancel if foe is mounted\n"
     )
-    numbers, text = writer(made.ruleset).scope.numbers, "\n".join(lines(made.reference.parts()))
-    assert f"not tired ({numbers['rest']}, but see {numbers['spurs']})" in text
-    assert f"Foe tired (but see {numbers['saddle']}) | −1 | {numbers['weary']}" in text
+    assert {"not tired … (#)", "Foe tired, unless foe mounted"} <= {e for row in rows(made) for e in row.split(" | ")}
+    made = duel('chapter "Spurs"\nrule spurs overrides rest:\n  allow joust if knight is mounted\n')
+    numbers = writer(made.ruleset).scope.numbers
+    assert f"not tired ({numbers['rest']}, but see {numbers['spurs']})" in "\n".join(lines(made.reference.parts()))
 
 
 def test_dice_that_are_counted_twice_are_rolled_once():
@@ -235,11 +315,11 @@ def test_actions_have_their_costs():
 
 def test_a_board_game_has_its_step_costs_results_profiles_and_victory():
     made = shipped("river_line")
-    steps = {"March | terrain cost | #", "Open water | +2 MP | #", "Into threatened | stop | #"}
+    steps = {"March | terrain cost | #", "Open water | +2 MP | #", "Zones of control … | stop | #"}
     assert steps <= set(rows(made, "routes"))
     tables = rows(made, "tables")
     assert "4 | Stalemate | Exchange | Withdrawal | Withdrawal | Rout | Rout" in tables
-    assert {"Repulse | one of attackers: loss (#)", "Stalemate | no effect"} <= set(tables)
+    assert {"Repulse | one of attackers: Loss (#)", "Stalemate | no effect"} <= set(tables)
     assert len(rows(made, "profiles")) == len((ROOT / "rulebooks/river_line/units.csv").read_text("utf-8").splitlines())
     assert rows(made, "victory")[1:3] == [
         "The Bridges | 7 turns; reinforcements on turns 2, 4 | #",
@@ -250,7 +330,7 @@ def test_a_board_game_has_its_step_costs_results_profiles_and_victory():
 def test_a_number_is_given_once():
     numbers = rows(shipped("skirmish"), "numbers")
     assert "Blast range | 1″ | #" in numbers and not any("Throwing range" in each for each in numbers)
-    assert "Line of retreat | ≤ 45° | #" in rows(shipped("napoleonic"), "numbers")
+    assert "Recoil, flee | ≤ 45° | #" in rows(shipped("napoleonic"), "numbers")
 
 
 def test_a_changed_number_reaches_the_tables_and_the_pictures():

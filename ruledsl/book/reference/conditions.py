@@ -9,17 +9,21 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 
 from ruledsl.book.reference.formulas import SIGNS, Terms, Unsaid, amount, attempt, constants, consulted_name, kind_name
+from ruledsl.book.reference.naming import Book, has_words, is_in_own_words
 from ruledsl.book.reference.pointers import MORE, title
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.walk import find
-from ruledsl.prose import terse
+from ruledsl.prose import attributes, terse
+from ruledsl.prose.editing import capital
 from ruledsl.prose.scope import unwrapped
-from ruledsl.prose.text import Phrase, join_phrases, plain
+from ruledsl.prose.text import Emphasis, Phrase, join_phrases, plain
+from ruledsl.prose.voice import ENGLISH
+from ruledsl.prose.words import is_adjective
 
 OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 REVERSED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
-_LONGEST = 56  # in letters. The name of the rule is easier to take in than a longer condition.
+_LONGEST = 56  # in letters. A pointer to the rule is easier to take in than a longer condition.
 
 
 def requirements(test: ex.Expression | None) -> Iterator[ex.Expression]:
@@ -47,6 +51,11 @@ def partly(terms: Terms, tests: Iterable[ex.Expression]) -> Phrase:
     """Those of `tests` that can be put briefly, and a mark if there are others."""
     found = [brief(terms, [each]) for each in tests]
     return join_phrases([*filter(None, found), *([] if all(found) else [(MORE,)])], ", ")
+
+
+def sometimes(scope: Book) -> Phrase:
+    """For a condition that has no short form."""
+    return scope.voice.stock("sheet sometimes", "in some cases")
 
 
 def scenario_of(terms: Terms, rule: str) -> Phrase:
@@ -83,6 +92,8 @@ def condition(terms: Terms, test: ex.Expression) -> Phrase:
         case ex.Present(subject=ex.Narrow() as narrowed):
             kinds = [(kind_name(terms.scope, each),) for each in ty.kinds_in(narrowed.type)]
             return _state(terms, narrowed.subject, kinds, holds)
+        case ex.Present(subject=ex.Read(attribute=attribute)) if attributes.is_place(attribute):
+            raise Unsaid  # the book does not say that a piece "has no location"
         case ex.Present():
             thing = amount(terms, inner.subject)
             if holds:
@@ -120,16 +131,77 @@ def _state(terms: Terms, subject: ex.Expression | None, states: Sequence[Phrase]
     return voice.stock("sheet state", "{owner} {state}", owner=owner, state=state) if owner else state
 
 
+def having(terms: Terms, subject: ex.Expression | None, things: Sequence[Phrase], holds: bool) -> Phrase:
+    """`hexside has no bridge`"""
+    voice, thing = terms.scope.voice, join_phrases(things, _or(terms))
+    if holds:
+        return _state(terms, subject, [voice.stock("sheet has", "has {thing}", thing=thing)], True)
+    if subject and terms.owner(subject):
+        return _state(terms, subject, [voice.stock("sheet has no", "has no {thing}", thing=thing)], True)
+    return voice.stock("sheet lacks", "no {thing}", thing=thing)
+
+
+def flag(terms: Terms, subject: ex.Expression | None, attribute: ex.Attribute, holds: bool) -> Phrase:
+    """A yes-or-no attribute."""
+    name = (terms.scope.voice.name(attribute.name),)
+    return _as_worded(terms, subject, attribute.name, name, attribute.notes, holds)
+
+
 def _flag(terms: Terms, node: ex.Expression, holds: bool) -> Phrase:
+    scope = terms.scope
     match node:
         case ex.Read():
-            return _state(terms, node.subject, [(terms.scope.voice.name(node.attribute.name),)], holds)
+            return flag(terms, node.subject, node.attribute, holds)
         case ex.Variable():
-            return _state(terms, None, [terms.role(node)], holds)
-        case ex.Consult():
-            name = terms.aside((consulted_name(terms.scope, node.name),), constants(terms, node.arguments))
-            return _state(terms, _subject(terms, node), [name], holds)
+            return _state(terms, None, [amount(terms, node)], holds)
+        case ex.Consult() if node.name in scope.shared.columns:
+            return flag(terms, _subject(terms, node), scope.shared.columns[node.name], holds)
+        case ex.Consult() if node.name in scope.carrying.spelling.meanings:
+            spelled = terms.meant(node)
+            return condition(terms, spelled if holds else ex.negation(spelled))
+        case ex.Consult() if node.name in scope.numbers:
+            return _named_test(terms, node, holds)
     raise Unsaid
+
+
+def _named_test(terms: Terms, node: ex.Consult, holds: bool) -> Phrase:
+    """One whose name is only a heading is no word for a state: `Concealment applies`."""
+    scope, declared, subject = terms.scope, terms.scope.ruleset.consulted(node.name), _subject(terms, node)
+    own, fixed = getattr(declared, "own_name", node.name), constants(terms, node.arguments)
+    if not (fixed or is_in_own_words(own, declared.notes)) and _predicate(declared.notes, holds):
+        return _as_worded(terms, subject, own, (title(scope, node.name),), declared.notes, holds)
+    name = terms.aside((consulted_name(scope, node.name),), fixed)
+    if is_in_own_words(own, declared.notes):
+        return _as_worded(terms, subject, own, name, declared.notes, holds)
+    if node.name not in scope.shared.titled or is_adjective(own):
+        return _state(terms, subject, [name], holds)
+    rule = (Emphasis(capital(name)),)
+    if holds:
+        text = scope.voice.stock("sheet applies", "{rule} applies", rule=rule)
+    else:
+        text = scope.voice.stock("sheet does not apply", "{rule} does not apply", rule=rule)
+    return terms.aside(text, terms.owner(subject) if subject else ())
+
+
+def _as_worded(
+    terms: Terms, subject: ex.Expression | None, name: str, words: Phrase, notes: ex.Notes, holds: bool
+) -> Phrase:
+    """Its `says` shows whether its name is a state, a thing to have, or not the book's word at all."""
+    if any(has_words(notes.says, f"has {article}{name}") for article in ("", "a ", "an ")):
+        return having(terms, subject, [words], holds)
+    if is_in_own_words(name, notes):
+        return _state(terms, subject, [words], holds)
+    if not (predicate := _predicate(notes, holds)):
+        raise Unsaid
+    return _state(terms, subject, [(predicate,) if terms.scope.voice is ENGLISH else words], holds)
+
+
+def _predicate(notes: ex.Notes, holds: bool) -> str:
+    """The rest of a `says` that opens with its only slot. Only what follows "is" can take a "not"."""
+    match notes.says:
+        case (ex.Slot(), str(rest)) if rest.startswith(" is " if not holds else " "):
+            return rest.removeprefix(" is").strip(" .")
+    return ""
 
 
 def _subject(terms: Terms, node: ex.Consult) -> ex.Expression | None:
@@ -160,10 +232,22 @@ def _members(terms: Terms, node: ex.Expression) -> list[Phrase]:
     return [(terms.scope.voice.name(each),) for each in names if isinstance(each, str)]
 
 
+def are_things(terms: Terms, node: ex.Expression) -> bool:
+    """Whether it is a set of what something has, such as a bridge, and not of what it is."""
+    node, type = unwrapped(node), ty.single(node.type)
+    if not (isinstance(node, ex.Read) and isinstance(node.attribute.type, ty.Several)):
+        return False
+    is_countable = isinstance(type, ty.Enumeration) and type.name in terms.scope.shared.countable
+    return is_countable or isinstance(ty.single(node.subject.type), ty.Edge)
+
+
 def _membership(terms: Terms, node: ex.Contains, holds: bool) -> Phrase:
     for subject, states in ((node.item, node.collection), (node.collection, node.item)):
         if members := _members(terms, unwrapped(states)):
-            return _state(terms, _holder(subject), members, holds)
+            return (having if are_things(terms, subject) else _state)(terms, _holder(subject), members, holds)
+    if isinstance(fixed := unwrapped(node.collection), ex.Constant) and isinstance(fixed.value, tuple):
+        values = [amount(terms, ex.Constant(ty.single(fixed.type), each)) for each in fixed.value]
+        return *amount(terms, node.item), f" {'=' if holds else '≠'}\xa0", *terms.scope.voice.listed(values, "or")
     among = terms.scope.voice.stock("sheet among", "among {items}", items=amount(terms, node.collection))
     return _state(terms, node.item, [among], holds)
 
@@ -188,10 +272,17 @@ def _equality(terms: Terms, node: ex.Compare, holds: bool) -> Phrase:
 
 
 def _compared(terms: Terms, left: ex.Expression, sign: str, right: ex.Expression) -> Phrase:
-    first, second = amount(terms, left), amount(terms, right)
+    first, second = _compared_amount(terms, left), _compared_amount(terms, right)
     if first == second:
         raise Unsaid
     return *first, f" {sign}\xa0", *second
+
+
+def _compared_amount(terms: Terms, node: ex.Expression) -> Phrase:
+    words, inner = amount(terms, node), unwrapped(node)
+    if isinstance(inner, ex.Read) and inner.attribute.name == "side" and not terms.owner(inner.subject):
+        return terms.scope.voice.stock("sheet own side", "own side")
+    return words
 
 
 def _quantified(terms: Terms, node: ex.Quantified, holds: bool) -> Phrase:
@@ -202,6 +293,8 @@ def _quantified(terms: Terms, node: ex.Quantified, holds: bool) -> Phrase:
     if len(tests) != 1 or len(kinds) != 1 or query.extreme or (node.quantifier == "every" and not node.test):
         raise Unsaid
     if {each.name for each in find(tuple(tests), ex.Variable)} != {query.variable.name}:
+        raise Unsaid
+    if query.source and comparison(tests[0]):  # its first word would run on from the name of the set
         raise Unsaid
     state = _all(terms.about(query.variable), tests)
     is_some = (node.quantifier == "some") == holds

@@ -8,15 +8,14 @@ from attrs import evolve
 
 from ruledsl.book.reference import conditions
 from ruledsl.book.reference.formulas import Terms, Unsaid, amount, attempt, signed
-from ruledsl.book.reference.pointers import MORE, after, in_order, listed, named
+from ruledsl.book.reference.pointers import MORE, in_order, listed, marked, named, see_the_rule
 from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
 from ruledsl.prose import piles
 from ruledsl.prose.printed import reacting_rules
 from ruledsl.prose.scope import unwrapped
-from ruledsl.prose.text import Phrase, join_phrases
-from ruledsl.prose.voice import ENGLISH
+from ruledsl.prose.text import Phrase
 
 _MOST_STEPS = 3
 
@@ -27,7 +26,8 @@ def effects(terms: Terms, body: st.Body) -> Phrase:
     if not body:
         return terms.scope.voice.stock("no effect", "no effect")
     is_whole &= len(found) <= _MOST_STEPS
-    return *join_phrases(found[:_MOST_STEPS], ", "), *([] if is_whole else [f"\xa0{MORE}" if found else MORE])
+    text = listed(found[:_MOST_STEPS])
+    return text if is_whole else marked(text) if found else see_the_rule(terms.scope)
 
 
 def branches(terms: Terms, test: Phrase, step: st.If) -> Phrase:
@@ -83,10 +83,7 @@ def _step(terms: Terms, step: st.Statement) -> Phrase:
         case st.Raise() if step.event in scope.numbers:
             return named(scope, step.event)
         case st.Raise() if rules := in_order(scope, reacting_rules(scope.ruleset.events[step.event])):
-            # The book has no entry for the event, so its name is not translated.
-            return after(scope, (step.event,), rules) if voice is ENGLISH else listed(named(scope, e) for e in rules)
-        case st.Raise() if voice is ENGLISH:
-            return (step.event,)
+            return listed(dict.fromkeys(named(scope, each) for each in rules))
         case st.Change() if not piles.is_order(step.attribute):
             return attempt(lambda: (*_change(terms, step), *([MORE] if step.duration else [])))
         case st.Remove():
@@ -112,6 +109,10 @@ def _said_of(terms: Terms, subject: ex.Expression, state: Phrase) -> Phrase:
 def _change(terms: Terms, step: st.Change) -> Phrase:
     voice, value, type = terms.scope.voice, unwrapped(step.value), ty.single(step.attribute.type)
     name = voice.name(step.attribute.name)
+    if step.operation == "add" and any(
+        cost.remaining and cost.purse == step.attribute for each in terms.scope.ruleset.actions for cost in each.costs
+    ):
+        return _said_of(terms, step.subject, voice.stock("sheet pays", "pays {price}", price=amount(terms, value)))
     if isinstance(type, ty.Number):
         sign = {"add": "+", "subtract": "-"}.get(step.operation)
         return (
@@ -121,11 +122,11 @@ def _change(terms: Terms, step: st.Change) -> Phrase:
         )
     if not (isinstance(value, ex.Constant) and value.value is not None):
         raise Unsaid
-    state: Phrase
     if isinstance(type, ty.YesNo):
-        state, holds = (name,), bool(value.value)
-    elif isinstance(type, ty.Enumeration) and type.name != "side":
-        state, holds = amount(terms, value), step.operation != "subtract"
-    else:
+        return conditions.flag(terms, step.subject, step.attribute, bool(value.value))
+    if not isinstance(type, ty.Enumeration) or type.name == "side":
         raise Unsaid
+    state, holds = amount(terms, value), step.operation != "subtract"
+    if conditions.are_things(terms, ex.Read(step.attribute.type, step.subject, step.attribute)):
+        return conditions.having(terms, step.subject, [state], holds)
     return _said_of(terms, step.subject, state if holds else voice.stock("sheet not", "not {state}", state=state))

@@ -10,10 +10,12 @@ the rule.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 
 from attrs import evolve, field, frozen
 
+from ruledsl.book.reference.naming import Book
 from ruledsl.book.reference.pointers import MORE, title
 from ruledsl.english import possessive
 from ruledsl.model import expressions as ex
@@ -23,7 +25,7 @@ from ruledsl.model.ruleset import Event, Value
 from ruledsl.model.walk import find
 from ruledsl.prose import attributes, piles, profiles, terse
 from ruledsl.prose.printed import way_costing
-from ruledsl.prose.scope import Scope, unwrapped
+from ruledsl.prose.scope import unwrapped
 from ruledsl.prose.text import Numeral, Phrase, join_phrases, plain
 from ruledsl.prose.voice import ENGLISH
 
@@ -49,7 +51,7 @@ class Terms:
 
     `roles` has the words for the two spaces of a step. The dice that were just `counted` are "that many"."""
 
-    scope: Scope
+    scope: Book
     variables: tuple[ex.Variable, ...] = ()
     actor: str | None = None
     roles: Mapping[str, Phrase] = field(factory=dict)
@@ -57,7 +59,7 @@ class Terms:
     counted: ex.CountDice | None = None
 
     @classmethod
-    def of(cls, scope: Scope, declared: Event | Value) -> Terms:
+    def of(cls, scope: Book, declared: Event | Value) -> Terms:
         variables = tuple(each.variable for each in declared.parameters)
         roles: dict[str, Phrase] = {}
         if declared.is_way if isinstance(declared, Event) else way_costing(declared, scope.ruleset):
@@ -69,21 +71,33 @@ class Terms:
         """With a further variable, which now goes without saying."""
         return evolve(self, variables=(*self.variables, variable), actor=variable.name)
 
+    def meant(self, node: ex.Expression) -> ex.Expression:
+        """`node` unwrapped, or its formula if the book gives that in place of its name."""
+        node, spelling = unwrapped(node), self.scope.carrying.spelling
+        is_spelled = isinstance(node, ex.Consult) and node.name in spelling.meanings
+        return unwrapped(spelling.spelled(node)) if is_spelled else node
+
     def has_rival(self, variable: ex.Variable) -> bool:
         """Whether what is said of it could be taken for another."""
         kinds, own = self.scope.ruleset.kinds, ty.single(variable.type)
         others = (ty.single(each.type) for each in self.variables if each.name != variable.name)
         return any(each == own or kinds.overlap(ty.kinds_in(each), ty.kinds_in(own)) for each in others)
 
+    def is_optional(self, variable: ex.Variable) -> bool:
+        """What is said of such an argument holds only if it is given, which a few words cannot show."""
+        return any(each.name == variable.name and isinstance(each.type, ty.Maybe) for each in self.variables)
+
     def role(self, variable: ex.Variable) -> Phrase:
         name = variable.noun or variable.name
-        if variable.name in self.roles:
+        if variable.name in self.roles or self.is_optional(variable):
             raise Unsaid
         if name in self.scope.ruleset.kinds.by_name:
             return (kind_name(self.scope, name),)
-        if self.scope.voice is ENGLISH and name != "this":
+        if self.scope.voice is not ENGLISH or name == "this":
+            raise Unsaid
+        if not isinstance(ty.present(variable.type), ty.Site | ty.Point):
             return (name,)
-        raise Unsaid
+        return (self.scope.thing(variable).role if self.has_rival(variable) else self.scope.kind_noun(variable.type),)
 
     def owner(self, node: ex.Expression) -> Phrase:
         """The words for the piece or place that something is said of. There are none where that is plain."""
@@ -92,7 +106,7 @@ class Terms:
                 return ()
             case ex.Variable() if node.name in self.roles:
                 return self.roles[node.name]
-            case ex.Variable() if not self.has_rival(node):
+            case ex.Variable() if not (self.has_rival(node) or self.is_optional(node)):
                 return attempt(lambda: self.role(node))
             case ex.Read() if attributes.is_place(node.attribute):
                 return self.owner(node.subject)
@@ -115,9 +129,12 @@ def amount(terms: Terms, node: ex.Expression) -> Phrase:
     scope = terms.scope
     if fixed := fold(node, scope.ruleset.values):
         return terse.constant(scope, fixed)
-    match node := unwrapped(node):
+    match node := terms.meant(node):
         case ex.Variable():
-            return amount(terms, terms.dice[node.name]) if node.name in terms.dice else terms.role(node)
+            if node.name in terms.dice:
+                return amount(terms, terms.dice[node.name])
+            if node.name in (each.name for each in terms.variables):  # the book may have no word for a step's result
+                return terms.role(node)
         case ex.Read() if not piles.is_order(node.attribute):
             return terms.owned(node.subject, scope.voice.name(node.attribute.name))
         case ex.ByKind():
@@ -142,7 +159,7 @@ def amount(terms: Terms, node: ex.Expression) -> Phrase:
 
 def operand(terms: Terms, node: ex.Expression, *, loosest: str = "*/") -> Phrase:
     """In brackets, unless it is a single thing or its operator is among `loosest`."""
-    words, inner = amount(terms, node), unwrapped(node)
+    words, inner = amount(terms, node), terms.meant(node)
     inner = unwrapped(terms.dice.get(inner.name, inner)) if isinstance(inner, ex.Variable) else inner
     is_loose = inner.operator not in loosest if isinstance(inner, ex.Arithmetic) else isinstance(inner, ex.Round)
     return ("(", *words, ")") if is_loose and not fold(node, terms.scope.ruleset.values) else words
@@ -170,7 +187,7 @@ def rounding(terms: Terms, direction: str, step: ex.Expression) -> Phrase:
     return words if number_of(step) == 1 else terms.aside(words, amount(terms, step))
 
 
-def kind_name(scope: Scope, name: str) -> str:
+def kind_name(scope: Book, name: str) -> str:
     """A translation has no name for a kind that the book does not introduce."""
     kind = scope.ruleset.kinds[name]
     if not (scope.voice is ENGLISH or kind.parent or kind.attributes):
@@ -178,15 +195,18 @@ def kind_name(scope: Scope, name: str) -> str:
     return scope.voice.name(name, "title" if name in scope.ruleset.tracks else "term")
 
 
-def consulted_name(scope: Scope, name: str) -> str:
+def consulted_name(scope: Book, name: str) -> str:
     value = scope.ruleset.values.get(name)
     if name in scope.shared.columns:
         return scope.voice.name(scope.shared.columns[name].name)
     if value and profiles.rolled_column(scope.ruleset, value):
         return scope.voice.name(value.own_name)
-    if name not in scope.numbers or (name in scope.ruleset.tables and " listed " in name):
-        raise Unsaid
-    return title(scope, name)
+    if scope.prints(name) and not (name in scope.ruleset.tables and " listed " in name):
+        return title(scope, name)
+    match value.notes.says if value and name in scope.numbers else None:
+        case (str(words),):
+            return words if scope.voice is ENGLISH else title(scope, name)
+    raise Unsaid
 
 
 def constants(terms: Terms, arguments: Iterable[ex.Expression]) -> Phrase:
@@ -223,10 +243,18 @@ def _consulted(terms: Terms, node: ex.Consult) -> Phrase:
 def _arithmetic(terms: Terms, node: ex.Arithmetic) -> Phrase:
     if node.operator == "-" and number_of(node.left) == 0:
         return signed(terms, "-", node.right)
+    if node.operator == "*" and isinstance(unit := node.right, ex.Constant) and _is_one_length(terms, unit):
+        return *operand(terms, node.left, loosest=""), plain(amount(terms, unit)).removeprefix("1")
     is_sum = node.operator in "+-"
     left = operand(terms, node.left, loosest="+-*/" if is_sum else "*/")
     right = operand(terms, node.right, loosest={"+": "+-*/", "/": ""}.get(node.operator, "*/"))
     return *left, f" {SIGNS[node.operator]}\xa0", *right
+
+
+def _is_one_length(terms: Terms, node: ex.Constant) -> bool:
+    """Whether it is printed as 1″ or the like, so that `d6 × 1″` can be `d6″`."""
+    is_length = isinstance(node.type, ty.Number) and node.type.unit == ty.LENGTH
+    return is_length and bool(re.fullmatch(r"1\s?[^\d\s.,]+", plain(amount(terms, node))))
 
 
 def _applied(terms: Terms, node: ex.Apply) -> Phrase:
@@ -282,5 +310,6 @@ def _dice(terms: Terms, node: ex.Roll | ex.Handle) -> Phrase:
         return die
     if isinstance(counted := unwrapped(count), ex.CountDice):
         return *amount(evolve(terms, counted=counted), counted), "\xa0", *die
-    many = attempt(lambda: amount(terms, count)) or (MORE,)
+    if not (many := attempt(lambda: amount(terms, count))):
+        return voice.stock("sheet some dice", "a number of {dice}", dice=die)
     return *(many if fixed else ("(", *many, ")")), "\xa0", *die

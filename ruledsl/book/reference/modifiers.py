@@ -9,21 +9,21 @@ from attrs import evolve
 
 from ruledsl.book.reference import conditions, pointers
 from ruledsl.book.reference.formulas import Terms, amount, attempt, rounding, signed
-from ruledsl.book.reference.pointers import MORE, Row
+from ruledsl.book.reference.naming import Book
+from ruledsl.book.reference.pointers import Row
 from ruledsl.model import cases as cs
 from ruledsl.model import expressions as ex
 from ruledsl.model import ruleset as rs
 from ruledsl.model import types as ty
 from ruledsl.prose.editing import capital
 from ruledsl.prose.printed import way_costing
-from ruledsl.prose.scope import Scope
 from ruledsl.prose.text import Block, Chart, Emphasis, Paragraph, Phrase
 from ruledsl.syntax.vocabulary import cost_of
 
 _STAGES = list(dict.fromkeys(cs.STAGES.values()))
 
 
-def adjusted(scope: Scope) -> Iterator[Block]:
+def adjusted(scope: Book) -> Iterator[Block]:
     ruleset = scope.ruleset
     values = [ruleset.values[name] for name in pointers.in_order(scope, ruleset.values)]
     values = [each for each in values if each.cases and not way_costing(each, ruleset)]
@@ -34,7 +34,7 @@ def adjusted(scope: Scope) -> Iterator[Block]:
     yield from _order(scope, values)
 
 
-def ways(scope: Scope) -> Iterator[Block]:
+def ways(scope: Book) -> Iterator[Block]:
     """What a step costs, and which steps are barred or end the route."""
     ruleset, voice = scope.ruleset, scope.voice
     for name in pointers.in_order(scope, (each.name for each in ruleset.ways)):
@@ -46,12 +46,12 @@ def ways(scope: Scope) -> Iterator[Block]:
             (way.bans, cs.Forbid, pointers.barred(scope)),
         )
         for cases, outcome, words in outcomes:
-            rows += (_row(terms, each, cases, words) for each in _printed(scope, cases, outcome))
+            rows += (_row(terms, name, each, cases, words) for each in _printed(scope, cases, outcome))
         yield _chart(scope, name, _base(terms, cost), rows)
     yield from _order(scope, [ruleset.values[cost_of(each.name)] for each in ruleset.ways])
 
 
-def _terms(scope: Scope, value: rs.Value) -> Terms:
+def _terms(scope: Book, value: rs.Value) -> Terms:
     """Where two arguments could be meant, even the first is named if it can be."""
     terms = Terms.of(scope, value)
     first = terms.variables[0] if terms.variables else None
@@ -64,16 +64,20 @@ def _terms(scope: Scope, value: rs.Value) -> Terms:
     return evolve(terms, actor=None) if is_named else terms
 
 
-def _chart(scope: Scope, name: str, base: Phrase, rows: Sequence[Row]) -> Chart:
-    head = capital((pointers.title(scope, name),)), base, pointers.number(scope, name)
+def _chart(scope: Book, name: str, base: Phrase, rows: Sequence[Row]) -> Chart:
+    head = capital((pointers.title(scope, name),)), base, pointers.column(scope.numbers[name])
     return Chart(head, tuple((capital(row[0]), *row[1:]) for row in dict.fromkeys(rows)))
 
 
 def _base(terms: Terms, value: rs.Value) -> Phrase:
-    return attempt(partial(amount, Terms.of(terms.scope, value), value.default), 40) or (MORE,) if value.default else ()
+    if not value.default:
+        return ()
+    return attempt(partial(amount, Terms.of(terms.scope, value), value.default), 40) or pointers.see_the_rule(
+        terms.scope
+    )
 
 
-def _printed(scope: Scope, cases: Sequence[cs.Case], outcome: type) -> list[cs.Case]:
+def _printed(scope: Book, cases: Sequence[cs.Case], outcome: type) -> list[cs.Case]:
     own = [each for each in cases if isinstance(each.outcome, outcome)]
     return [each for rule in pointers.in_order(scope, (e.rule for e in own)) for each in own if each.rule == rule]
 
@@ -82,21 +86,34 @@ def _adjustments(terms: Terms, value: rs.Value) -> Iterator[Row]:
     """In the order in which they are applied."""
     found = [(e, e.outcome) for e in _printed(terms.scope, value.cases, cs.Adjust) if isinstance(e.outcome, cs.Adjust)]
     for case, change in sorted(found, key=lambda each: _STAGES.index(cs.STAGES[each[1].operator])):
-        yield _row(terms, case, value.cases, attempt(partial(_change, terms, change), 48) or (MORE,))
+        effect = attempt(partial(_change, terms, change), 48) or pointers.see_the_rule(terms.scope)
+        yield _row(terms, value.name, case, value.cases, effect)
 
 
-def _row(terms: Terms, case: cs.Case, among: Sequence[cs.Case], effect: Phrase) -> Row:
-    """A rule's name is emphasised where it stands for a condition."""
-    scope, tests = terms.scope, list(conditions.requirements(case.condition))
-    name = pointers.title(scope, case.rule)
-    is_plain = not (isinstance(case.outcome, cs.Forbid) and case.outcome.over)
-    when = (conditions.brief(terms, tests) if tests else (name,)) if is_plain else ()
-    label = terms.aside(when or (Emphasis((name,)),), conditions.scenario_of(terms, case.rule))
-    return (
-        pointers.excepting(scope, label, pointers.exceptions([case], among)),
-        effect,
-        pointers.number(scope, case.rule),
-    )
+def _row(terms: Terms, subject: str, case: cs.Case, among: Sequence[cs.Case], effect: Phrase) -> Row:
+    """An exception that the book gives under the same number is an "unless". A heading that stands for a condition is
+    emphasised."""
+    scope, voice, tests = terms.scope, terms.scope.voice, list(conditions.requirements(case.condition))
+    number, heading = scope.stating(subject, case), pointers.heading(scope, case.rule)
+    but = pointers.exceptions(scope, subject, [case], among)
+    always = (heading,) if heading else voice.stock("sheet always", "always")
+    when = conditions.brief(terms, tests) if tests else always
+    if not when or (isinstance(case.outcome, cs.Forbid) and case.outcome.over):
+        when = pointers.marked((Emphasis(capital((heading,))),)) if heading else conditions.sometimes(scope)
+    elif number in but and (unless := _unless(terms, subject, case, among)):
+        when = voice.stock("sheet unless", "{test}, unless {exception}", test=when, exception=unless)
+        but = [each for each in but if each != number]
+    label = terms.aside(when, conditions.scenario_of(terms, case.rule))
+    return pointers.excepting(scope, label, number, but), effect, pointers.column(number)
+
+
+def _unless(terms: Terms, subject: str, case: cs.Case, among: Sequence[cs.Case]) -> Phrase:
+    scope, exceptions = terms.scope, (among[at] for at in case.beaten_by)
+    own = [each for each in exceptions if scope.stating_exception(subject, case, each) == scope.stating(subject, case)]
+    if any(e.beaten_by or e.each or not e.condition or conditions.scenario_of(terms, e.rule) for e in own):
+        return ()
+    either = ex.joined("or", *(each.condition for each in own))
+    return conditions.brief(terms, [either]) if either else ()
 
 
 def _change(terms: Terms, change: cs.Adjust) -> Phrase:
@@ -106,6 +123,8 @@ def _change(terms: Terms, change: cs.Adjust) -> Phrase:
     if operator in ("+=", "-=", "*="):
         return signed(terms, operator[0], change.operand)
     operand = amount(terms, change.operand)
+    if change.operand.type == ty.YES_NO:
+        return operand
     if operator == "at least":
         return voice.stock("sheet min", "min {amount}", amount=operand)
     return voice.stock("sheet max", "max {amount}", amount=operand) if operator == "at most" else ("=\xa0", *operand)
@@ -122,10 +141,10 @@ def _bounds(terms: Terms, value: rs.Value) -> Iterator[Row]:
         found = [_change(terms, cs.Adjust(name, ex.Constant(type, end))) for name, end in limits if end is not None]
         if found:
             always = terms.scope.voice.stock("sheet always", "always")
-            yield always, pointers.listed(found), pointers.number(terms.scope, value.name)
+            yield always, pointers.listed(found), pointers.column(terms.scope.numbers[value.name])
 
 
-def _order(scope: Scope, values: Sequence[rs.Value]) -> Iterator[Paragraph]:
+def _order(scope: Book, values: Sequence[rs.Value]) -> Iterator[Paragraph]:
     """The order of modifiers, if it can matter."""
     changes = ([case.outcome for case in each.cases if isinstance(case.outcome, cs.Adjust)] for each in values)
     if any(len({cs.STAGES[each.operator] for each in own}) > 1 for own in changes):

@@ -13,18 +13,19 @@ from attrs import evolve, frozen
 from ruledsl.book.reference import conditions, pointers
 from ruledsl.book.reference.effects import branches, effects
 from ruledsl.book.reference.formulas import SIGNS, Terms, amount, attempt
+from ruledsl.book.reference.naming import Book
 from ruledsl.book.reference.pointers import MORE
 from ruledsl.model import cases as cs
 from ruledsl.model import expressions as ex
+from ruledsl.model import ruleset as rs
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
 from ruledsl.model.walk import children, find, walk
-from ruledsl.prose.scope import Scope, unwrapped
+from ruledsl.prose.scope import unwrapped
 from ruledsl.prose.text import Chart, Phrase, join_phrases, plain
 
-# The conditions under which steps are taken. None is one that the sheet leaves to the rule, such as a choice or a loop.
+# The conditions under which steps are taken. None is one that the sheet leaves to the rule, such as a choice.
 Guards = Sequence[ex.Expression | None]
-_LEFT_OUT = f"{MORE}\xa0"
 
 
 @frozen
@@ -37,15 +38,16 @@ class Roll:
     exceptions: tuple[str, ...] = ()
 
 
-def rolls(scope: Scope) -> list[Roll]:
+def rolls(scope: Book) -> list[Roll]:
     ruleset, found = scope.ruleset, list[Roll]()
     for event in ruleset.events.values():
         terms = Terms.of(scope, event)
         found += (Roll(event.name, event.name, text) for text in _rows(terms, event.body, ()))
         for case in event.reactions:
             if isinstance(case.outcome, cs.React):
-                but = tuple(pointers.exceptions([case], event.reactions))
-                rows = _rows(terms, case.outcome.body, [*conditions.requirements(case.condition)])
+                but = tuple(pointers.exceptions(scope, event.name, [case], event.reactions))
+                tests = [*conditions.requirements(case.condition), *_unexcepted(scope, event, case)]
+                rows = _rows(terms, case.outcome.body, tests)
                 found += (Roll(case.rule, event.name, text, but) for text in rows)
     for track in ruleset.tracks.values():
         terms = Terms(scope).about(track.subject)
@@ -56,25 +58,30 @@ def rolls(scope: Scope) -> list[Roll]:
     return [each for each in found if each.source in scope.numbers]
 
 
-def table(scope: Scope, found: Sequence[Roll]) -> list[Chart]:
+def _unexcepted(scope: Book, event: rs.Event, case: cs.Case) -> Iterator[ex.Expression]:
+    """What must be so for no exception under the rule's own number to apply. A pointer would not show those."""
+    for each in (event.reactions[at] for at in case.beaten_by):
+        is_here = scope.stating_exception(event.name, case, each) == scope.numbers.get(case.rule)
+        if is_here and each.condition and not each.beaten_by:
+            yield from conditions.requirements(ex.negation(each.condition))
+
+
+def table(scope: Book, found: Sequence[Roll]) -> list[Chart]:
     """Those that the table of actions does not have."""
     actions, rows = {each.name for each in scope.ruleset.actions}, []
     for source in pointers.in_order(scope, (each.source for each in found)):
         own = [each for each in found if each.source == source and source not in actions]
         if own:
-            name = Terms(scope).aside((pointers.title(scope, source),), conditions.scenario_of(Terms(scope), source))
-            but = [name for each in own for name in each.exceptions]
-            rows.append((name, pointers.excepting(scope, in_turn(scope, own), but), pointers.number(scope, source)))
+            name = pointers.label(scope, source, own[0].event)
+            name, number = Terms(scope).aside(name, conditions.scenario_of(Terms(scope), source)), scope.numbers[source]
+            but = [other for each in own for other in each.exceptions]
+            rows.append((name, pointers.excepting(scope, in_turn(scope, own), number, but), pointers.column(number)))
     head = scope.voice.stock("sheet roll for", "For"), scope.voice.stock("sheet roll", "Roll")
     return pointers.chart((*head, pointers.rule_heading(scope)), rows)
 
 
-def in_turn(scope: Scope, found: Sequence[Roll]) -> Phrase:
-    """One mark at the start serves for all."""
-    texts = list(dict.fromkeys(each.text for each in found))
-    is_marked = bool(texts) and texts[0][0] == _LEFT_OUT
-    later = (each[1:] if is_marked and each[0] == _LEFT_OUT else each for each in texts[1:])
-    return pointers.clauses(scope, [*texts[:1], *later])
+def in_turn(scope: Book, found: Sequence[Roll]) -> Phrase:
+    return pointers.clauses(scope, dict.fromkeys(each.text for each in found))
 
 
 def _rows(terms: Terms, body: st.Body, guards: Guards) -> Iterator[Phrase]:
@@ -86,7 +93,7 @@ def _rows(terms: Terms, body: st.Body, guards: Guards) -> Iterator[Phrase]:
             if is_used and not ty.kinds_in(step.value.type):
                 terms = evolve(terms, dice={**terms.dice, step.variable.name: step.value})
             else:
-                texts.append((*_dice_in(terms, step.value), f"\xa0{MORE}"))
+                texts.append((*_dice_in(terms, step.value), " →\xa0", *pointers.see_the_rule(terms.scope)))
         yield from (_guarded(terms, guards, each) for each in texts)
         match step:
             case st.If():
@@ -97,20 +104,24 @@ def _rows(terms: Terms, body: st.Body, guards: Guards) -> Iterator[Phrase]:
                 yield from (row for each in step.options for row in _rows(terms, each.body, [*guards, None]))
             case st.ForEach() | st.Pick():
                 inner = evolve(terms, variables=(*terms.variables, step.query.variable))
-                yield from _rows(inner, step.body, [*guards, None])
+                yield from map(pointers.marked, _rows(inner, step.body, guards))
                 yield from _rows(terms, step.otherwise if isinstance(step, st.Pick) else (), [*guards, None])
             case st.Repeat():
-                yield from _rows(terms, step.body, [*guards, None])
+                yield from map(pointers.marked, _rows(terms, step.body, guards))
             case st.Simultaneously():
                 yield from _rows(terms, step.body, guards)
 
 
 def _guarded(terms: Terms, guards: Guards, text: Phrase) -> Phrase:
     tests = [each for each in guards if each and not (isinstance(each, ex.Apply) and each.function == "in play")]
-    when = attempt(lambda: conditions.partly(terms, tests), 40) or ((MORE,) if tests else ())
-    if when and when != (MORE,):
-        text = terms.scope.voice.stock("glossed", "{first}: {second}", first=when, second=text)
-    return (_LEFT_OUT, *text) if None in guards or when == (MORE,) else text
+    if not (tests or None in guards):
+        return text
+    when = attempt(lambda: conditions.partly(terms, tests), 70)
+    if when in ((), (MORE,)):
+        when = conditions.sometimes(terms.scope)
+    elif None in guards:
+        when = pointers.marked(when)
+    return terms.scope.voice.stock("glossed", "{first}: {second}", first=when, second=text)
 
 
 def _uses(terms: Terms, step: st.Statement, own: object, earlier: st.Body) -> Iterator[Phrase]:
@@ -145,7 +156,7 @@ def _uses(terms: Terms, step: st.Statement, own: object, earlier: st.Body) -> It
             yield *(conditions.partly(terms, rolled[:1]) or _dice_in(terms, own)), f"\xa0{MORE}"
     elif not isinstance(step, st.Let) and _has_loose_dice(terms, own):
         effect = effects(terms, (step,))
-        is_shown = isinstance(step, st.Change) and effect != (MORE,)
+        is_shown = isinstance(step, st.Change) and effect != pointers.see_the_rule(terms.scope)
         yield effect if is_shown else (*_dice_in(terms, own), " →\xa0", *effect)
 
 

@@ -6,13 +6,14 @@ from collections.abc import Iterable, Iterator
 
 from ruledsl.book.document import Document, Front, Part, Section
 from ruledsl.book.labels import labels
-from ruledsl.book.reference import actions, modifiers, rolls, tables, turn, victory
+from ruledsl.book.reference import actions, modifiers, procedures, rolls, tables, turn, victory
+from ruledsl.book.reference.naming import Book
 from ruledsl.prose.passages import Writer
 from ruledsl.prose.text import Chart, Emphasis, Inline, Link, Numeral, Phrase, Strong
 
 
 def reference(writer: Writer) -> Document:
-    scope, voice = writer.scope, writer.scope.voice
+    scope, voice = Book.of(writer), writer.scope.voice
     dice = rolls.rolls(scope)
     taking, rolling = actions.table(scope, dice), rolls.table(scope, dice)
     adjusting, moving = list(modifiers.adjusted(scope)), list(modifiers.ways(scope))
@@ -20,13 +21,17 @@ def reference(writer: Writer) -> Document:
     sections: dict[str, tuple[str, Iterable[Part]]] = {
         "turn": (voice.label("sheet turn", "The turn"), turn.outline(scope)),
         "actions": (voice.label("sheet actions", "Actions"), taking),
+        "procedures": (voice.label("sheet procedures", "Procedures"), procedures.quoted(scope, writer, dice)),
         "rolls": (voice.label("sheet rolls", "Rolls"), rolling),
         "modifiers": (voice.label("sheet modifiers", "Modifiers"), adjusting),
         "routes": (voice.label("sheet step costs", "Step costs"), moving),
-        "numbers": (voice.label("sheet numbers", "Distances and numbers"), tables.numbers(writer, needed, others)),
-        "tracks": (voice.label("sheet tracks", "Tracks"), tables.damage_tracks(writer)),
+        "numbers": (
+            voice.label("sheet numbers", "Distances and numbers"),
+            tables.numbers(scope, writer, needed, others),
+        ),
+        "tracks": (voice.label("sheet tracks", "Tracks"), tables.damage_tracks(scope, writer)),
         "victory": (voice.label("sheet victory", "Victory"), victory.table(scope)),
-        "tables": (voice.label("sheet tables", "Tables"), tables.results(writer)),
+        "tables": (voice.label("sheet tables", "Tables"), tables.results(scope, writer)),
         "profiles": (voice.label("sheet profiles", "Profiles"), tables.rosters(writer)),
     }
     filled = (Section(anchor, "", title, tuple(parts)) for anchor, (title, parts) in sections.items())

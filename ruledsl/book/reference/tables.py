@@ -11,6 +11,7 @@ from ruledsl.book.pictures.thresholds import Threshold
 from ruledsl.book.reference import conditions, pointers
 from ruledsl.book.reference.effects import effects
 from ruledsl.book.reference.formulas import SIGNS, Terms, amount, attempt, rounding
+from ruledsl.book.reference.naming import Book
 from ruledsl.book.reference.pointers import MORE, Row
 from ruledsl.model import cases as cs
 from ruledsl.model import expressions as ex
@@ -23,9 +24,10 @@ from ruledsl.prose import charts, profiles, terse
 from ruledsl.prose.editing import capital
 from ruledsl.prose.passages import Writer
 from ruledsl.prose.printed import way_costing
-from ruledsl.prose.scope import Scope, unwrapped
+from ruledsl.prose.scope import unwrapped
 from ruledsl.prose.text import Chart, Phrase, Strong, join_phrases, plain, whole
 from ruledsl.prose.words import capitalised
+from ruledsl.syntax.vocabulary import cost_of
 
 Given = Collection[tuple[str, str]]  # figures that the sheet has, each after the number of its rule
 
@@ -37,9 +39,8 @@ def _entries(writer: Writer) -> Iterator[tuple[str, rs.Entry]]:
     return (pair for division in writer.numbering.divisions for pair in division.entries)
 
 
-def results(writer: Writer) -> Iterator[Part]:
+def results(scope: Book, writer: Writer) -> Iterator[Part]:
     """A table with one key has its name at the head of its results. One with two needs a title."""
-    scope = writer.scope
     for number, table in _entries(writer):
         if not isinstance(table, rs.Table):
             continue
@@ -60,9 +61,9 @@ def rosters(writer: Writer) -> Iterator[Chart]:
             yield Chart((pointers.at(chart.head[0], number), *chart.head[1:]), chart.rows)
 
 
-def damage_tracks(writer: Writer) -> Iterator[Part]:
+def damage_tracks(scope: Book, writer: Writer) -> Iterator[Part]:
     """The steps of each, and boxes to tick."""
-    scope, voice = writer.scope, writer.scope.voice
+    voice = scope.voice
     for number, track in _entries(writer):
         if not isinstance(track, rs.Track):
             continue
@@ -72,8 +73,8 @@ def damage_tracks(writer: Writer) -> Iterator[Part]:
         )
         # An action that the track itself declares has no row of its own to list its bans.
         bans = () if track.event in scope.numbers else scope.ruleset.events[track.event].bans
-        but = (*writer.exceptions.get(track.name, ()), *(each.rule for each in bans))
-        effect = pointers.after(scope, voice.stock("effect", "effect"), [track.name], but)
+        but = pointers.numbers(scope, (*writer.exceptions.get(track.name, ()), *(each.rule for each in bans)))
+        effect = pointers.after(scope, voice.stock("effect", "effect"), [number], but)
         yield from pointers.chart((corner, effect), (((whole(count),), text) for count, text in steps.items()))
         if track.last <= tracks.MAX_BOXES:
             texts = {count: plain(text) for count, text in steps.items()}
@@ -81,13 +82,13 @@ def damage_tracks(writer: Writer) -> Iterator[Part]:
             yield figures.as_figure(f"track-{number}", tracks.blank_rows(texts, _TRACK_WIDTH, _COPIES), (), alt)
 
 
-def _key(scope: Scope, axis: rs.Axis) -> Phrase:
+def _key(scope: Book, axis: rs.Axis) -> Phrase:
     """With the heading to take if it falls between two."""
     way = rounding(Terms(scope), axis.rounding, ex.Constant(ty.WHOLE, 1)) if axis.rounding else ()
     return Terms(scope).aside((scope.voice.name(axis.key.name),), way)
 
 
-def _meanings(scope: Scope, table: rs.Table) -> Iterator[Chart]:
+def _meanings(scope: Book, table: rs.Table) -> Iterator[Chart]:
     """What each result does, where an event looks one up and then does nothing with it but test which it is."""
     voice, type = scope.voice, table.type
     for name in pointers.in_order(scope, scope.ruleset.events) if isinstance(type, ty.Enumeration) else ():
@@ -99,7 +100,7 @@ def _meanings(scope: Scope, table: rs.Table) -> Iterator[Chart]:
                 steps = {each: _steps_for(step.variable, each, users) for each in type.members}
                 if users and not any(step.variable in walk(each) for each in steps.values()):
                     terms = Terms.of(scope, event)
-                    head = pointers.after(scope, voice.stock("effect", "effect"), [name])
+                    head = pointers.at(voice.stock("effect", "effect"), scope.numbers[name])
                     rows = (((voice.name(each),), effects(terms, body)) for each, body in steps.items())
                     yield from pointers.chart(((pointers.title(scope, table.name),), head), rows)
 
@@ -120,11 +121,11 @@ def _steps_for(result: ex.Variable, member: str, body: st.Body) -> st.Body:
     return tuple(found)
 
 
-def numbers(writer: Writer, needed: Given, others: Given) -> list[Chart]:
+def numbers(scope: Book, writer: Writer, needed: Given, others: Given) -> list[Chart]:
     """Fixed values, short formulas and other distances, but not those already given as a range or a score `needed`.
 
     A distance with no name is also left out if it is among the `others`, in a modifier's condition."""
-    scope, voice, ruleset = writer.scope, writer.scope.voice, writer.scope.ruleset
+    voice, ruleset = scope.voice, scope.ruleset
     rows, uses = dict[str, list[Row]](), _readers(ruleset)
     for value in (ruleset.values[name] for name in pointers.in_order(scope, ruleset.values)):
         is_number = isinstance(ty.present(value.type), ty.Number | ty.Distance)
@@ -151,7 +152,7 @@ def numbers(writer: Writer, needed: Given, others: Given) -> list[Chart]:
     return pointers.chart(head, (row for name in pointers.in_order(scope, rows) for row in rows[name]))
 
 
-def _allowed(scope: Scope, threshold: Threshold) -> Phrase:
+def _allowed(scope: Book, threshold: Threshold) -> Phrase:
     """With the side of it on which an action is allowed, if a ban tests nothing else."""
     rule, text = scope.ruleset.rules.get(threshold.name), terse.constant(scope, threshold.amount)
     for line in rule.clauses if rule else ():
@@ -163,8 +164,15 @@ def _allowed(scope: Scope, threshold: Threshold) -> Phrase:
     return Strong(text), f"\xa0{MORE}"
 
 
-def _row(scope: Scope, name: str, text: Phrase) -> Row:
-    return (pointers.title(scope, name),), text, pointers.number(scope, name)
+def _row(scope: Book, name: str, text: Phrase) -> Row:
+    """A rule with no heading goes by what it is about."""
+    rule, heading = scope.ruleset.rules.get(name), pointers.heading(scope, name)
+    ways = {cost_of(each.name): each.name for each in scope.ruleset.ways}
+    about = (ways.get(each, each) for line in rule.clauses for each in line.subjects) if rule else [name]
+    subjects = pointers.in_order(scope, about)
+    words = (heading,) if heading else pointers.listed((pointers.title(scope, each),) for each in subjects)
+    words = words or pointers.named(scope, name)
+    return words, text, pointers.column(scope.numbers[name])
 
 
 def _readers(ruleset: rs.Ruleset) -> dict[str, list[str]]:

@@ -7,18 +7,21 @@ from functools import partial
 
 from ruledsl.book.reference import actions, conditions, pointers
 from ruledsl.book.reference.formulas import Terms, amount, attempt
+from ruledsl.book.reference.naming import Book, prints_attribute
 from ruledsl.book.reference.pointers import MORE
 from ruledsl.model import cases as cs
+from ruledsl.model import expressions as ex
 from ruledsl.model import ruleset as rs
+from ruledsl.model import types as ty
 from ruledsl.model.clock import GAME_STARTS, SEQUENCE, Stage
+from ruledsl.model.walk import find
 from ruledsl.prose import terse
 from ruledsl.prose.editing import capital
 from ruledsl.prose.printed import reacting_rules
-from ruledsl.prose.scope import Scope
 from ruledsl.prose.text import Block, Items, Paragraph, Phrase, Strong
 
 
-def outline(scope: Scope) -> Iterator[Block]:
+def outline(scope: Book) -> Iterator[Block]:
     voice, clock, each_turn = scope.voice, scope.ruleset.clock, scope.voice.stock("sheet each turn", "Each turn")
     yield from _line(scope, (voice.stock("sheet game starts", "Start of the game"), _moment(scope, GAME_STARTS)))
     if clock.set_up:
@@ -33,7 +36,9 @@ def outline(scope: Scope) -> Iterator[Block]:
     out_of_turn = (
         rule
         for action in scope.ruleset.actions
-        for rule in pointers.exceptions((each for each in action.bans if each.rule == SEQUENCE), action.bans)
+        for ban in action.bans
+        if ban.rule == SEQUENCE
+        for rule in (action.bans[at].rule for at in ban.beaten_by)
     )
     yield from _line(
         scope,
@@ -48,28 +53,41 @@ def outline(scope: Scope) -> Iterator[Block]:
         (voice.stock("sheet side ends", "End of a side's turn"), _ending(scope, "side's turn")),
         (voice.stock("sheet turn ends", "End of the turn"), _ending(scope, "turn")),
     )
+    yield from _line(scope, *_calendar(scope))
 
 
-def _line(scope: Scope, *entries: tuple[Phrase, Phrase]) -> list[Paragraph]:
+def _calendar(scope: Book) -> Iterator[tuple[Phrase, Phrase]]:
+    """Each named test of nothing but the number of the turn, such as whether it is winter."""
+    for name in pointers.in_order(scope, scope.ruleset.values):
+        value = scope.ruleset.values[name]
+        is_dated = {each.function for each in find(value.default, ex.Apply)} == {"turn number"}
+        if value.default and value.type == ty.YES_NO and is_dated and not (value.parameters or value.cases):
+            when = conditions.brief(Terms(scope), [value.default])
+            yield (pointers.title(scope, name),), when and pointers.at(when, scope.numbers[name])
+
+
+def _line(scope: Book, *entries: tuple[Phrase, Phrase]) -> list[Paragraph]:
     """Each heading that has any text, run together."""
     found = tuple((*_glossed(scope, (Strong(capital(lead)),), text), ".") for lead, text in entries if text)
     return [Paragraph(found)] if found else []
 
 
-def _glossed(scope: Scope, lead: Phrase, text: Phrase) -> Phrase:
+def _glossed(scope: Book, lead: Phrase, text: Phrase) -> Phrase:
     return scope.voice.stock("glossed", "{first}: {second}", first=lead, second=text) if text else lead
 
 
-def _stages(scope: Scope, name: Phrase, stages: Sequence[Stage], moment: str = "") -> list[Block]:
+def _stages(scope: Book, name: Phrase, stages: Sequence[Stage], moment: str = "") -> list[Block]:
     """A heading, with the manners that govern the whole list, and then the list."""
     manners, inner = _manners(scope, stages)
-    lead = pointers.after(scope, (Strong(capital(name)),), [rs.END_TURN] if moment == "turn starts" else [])
+    lead = pointers.after(
+        scope, (Strong(capital(name)),), pointers.numbers(scope, [rs.END_TURN] * (moment == "turn starts"))
+    )
     notes = [_starting(scope, moment), pointers.listed(manners)]
     items = Items(tuple(tuple(_item(scope, each)) for each in inner), ordered=True)
     return [Paragraph((_glossed(scope, lead, pointers.clauses(scope, notes)),)), items]
 
 
-def _item(scope: Scope, stage: Stage) -> list[Block]:
+def _item(scope: Book, stage: Stage) -> list[Block]:
     manners, inner = _manners(scope, [stage])
     if inner[1:]:
         items = Items(tuple(tuple(_item(scope, each)) for each in inner), ordered=True)
@@ -89,7 +107,7 @@ def _item(scope: Scope, stage: Stage) -> list[Block]:
     return [Paragraph((_glossed(scope, lead, pointers.clauses(scope, notes)),))]
 
 
-def _manners(scope: Scope, stages: Sequence[Stage]) -> tuple[list[Phrase], Sequence[Stage]]:
+def _manners(scope: Book, stages: Sequence[Stage]) -> tuple[list[Phrase], Sequence[Stage]]:
     """The manners that govern all of `stages`, from the outside in, and what they hold."""
     found = []
     while len(stages) == 1 and stages[0].manner:
@@ -98,7 +116,7 @@ def _manners(scope: Scope, stages: Sequence[Stage]) -> tuple[list[Phrase], Seque
     return found, stages
 
 
-def _manner(scope: Scope, stage: Stage) -> Phrase:
+def _manner(scope: Book, stage: Stage) -> Phrase:
     voice, terms = scope.voice, Terms(scope)
     side = attempt(partial(amount, terms, stage.side)) or (MORE,) if stage.side else ()
     test = conditions.brief(terms, [stage.condition]) or (MORE,) if stage.condition else ()
@@ -121,38 +139,42 @@ def _manner(scope: Scope, stage: Stage) -> Phrase:
     return terms.aside(order, pointers.listed((voice.name(each),) for each in scope.ruleset.clock.sides))
 
 
-def _names(scope: Scope, events: Iterable[rs.Event]) -> Phrase:
+def _names(scope: Book, events: Iterable[rs.Event]) -> Phrase:
     return pointers.listed((pointers.title(scope, each.name),) for each in events)
 
 
-def _rules(scope: Scope, names: Iterable[str]) -> Phrase:
+def _rules(scope: Book, names: Iterable[str]) -> Phrase:
     def pointer(name: str) -> Phrase:
         return Terms(scope).aside(pointers.named(scope, name), conditions.scenario_of(Terms(scope), name))
 
-    return pointers.listed(pointer(each) for each in dict.fromkeys(names) if each in scope.numbers)
+    return pointers.listed(dict.fromkeys(pointer(each) for each in names if each in scope.numbers))
 
 
-def _moment(scope: Scope, name: str) -> Phrase:
+def _moment(scope: Book, name: str) -> Phrase:
     """In the order in which they run. A scenario's reinforcements are with the scenario."""
     event = scope.ruleset.events.get(name)
     return _rules(scope, (each for each in reacting_rules(event) if each in scope.ruleset.rules)) if event else ()
 
 
-def _starting(scope: Scope, moment: str) -> Phrase:
+def _starting(scope: Book, moment: str) -> Phrase:
     rules = _moment(scope, moment)
     return rules and scope.voice.stock("sheet first", "first {rules}", rules=rules)
 
 
-def _ending(scope: Scope, period: str) -> Phrase:
+def _ending(scope: Book, period: str) -> Phrase:
     """What holds the end of a period back, what follows it, and what is reset."""
     voice, ruleset = scope.voice, scope.ruleset
     action = ruleset.events.get(f"end {period}")
     cases = action.bans if action else ()
     bans = [each for each in cases if isinstance(each.outcome, cs.Forbid) and each.rule in ruleset.rules]
-    held = pointers.excepting(scope, _rules(scope, (each.rule for each in bans)), pointers.exceptions(bans, cases))
-    reset = pointers.listed(dict.fromkeys((voice.name(e.name),) for e in ruleset.attributes if e.reset == period))
+    held = [number for each in bans if (number := scope.stating(f"end {period}", each))]
+    but = pointers.exceptions(scope, f"end {period}", bans, cases)
+    passing = [each for each in ruleset.attributes if each.reset == period]
+    reset = pointers.listed(dict.fromkeys((voice.name(each.name),) for each in passing if prints_attribute(each)))
+    if not all(map(prints_attribute, passing)):
+        reset = pointers.marked(reset) if reset else (MORE,)
     parts = [
-        held and voice.stock("sheet held", "only if allowed by {rules}", rules=held),
+        pointers.after(scope, voice.stock("sheet delayed", "may have to wait"), held, but) if held else (),
         _moment(scope, f"{period} ends"),
         reset and voice.stock("sheet reset", "reset {attributes}", attributes=reset),
     ]

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from ruledsl.book.reference import conditions, pointers
 from ruledsl.book.reference.effects import branches, effects
 from ruledsl.book.reference.formulas import Terms, amount, attempt
+from ruledsl.book.reference.naming import Book
 from ruledsl.book.reference.pointers import MORE, Row
 from ruledsl.model import cases as cs
 from ruledsl.model import expressions as ex
@@ -17,11 +18,11 @@ from ruledsl.model.clock import GAME_ENDS
 from ruledsl.model.scenarios import Scenario
 from ruledsl.model.walk import find, walk
 from ruledsl.prose import piles
-from ruledsl.prose.scope import Scope
+from ruledsl.prose.scope import unwrapped
 from ruledsl.prose.text import Chart, Phrase, Strong, whole
 
 
-def table(scope: Scope) -> list[Chart]:
+def table(scope: Book) -> list[Chart]:
     """Rules for every game come first, and then each scenario with its own."""
     ruleset, voice = scope.ruleset, scope.voice
     endings = list(_endings(scope))
@@ -30,12 +31,12 @@ def table(scope: Scope) -> list[Chart]:
         own = [row for scenario, row in endings if scenario == title]
         facts = pointers.clauses(scope, _facts(scope, next(each for each in ruleset.scenarios if each.title == title)))
         if own or facts:
-            rows += [((Strong((pointers.title(scope, title),)),), facts, pointers.number(scope, title)), *own]
+            rows += [((Strong((pointers.title(scope, title),)),), facts, pointers.column(scope.numbers[title])), *own]
     head = voice.stock("sheet when", "When"), voice.stock("sheet result", "Result"), pointers.rule_heading(scope)
     return pointers.chart(head, rows)
 
 
-def _facts(scope: Scope, scenario: Scenario) -> Iterator[Phrase]:
+def _facts(scope: Book, scenario: Scenario) -> Iterator[Phrase]:
     voice = scope.voice
     if scenario.length:
         turns = whole(scenario.length)
@@ -50,29 +51,79 @@ def _facts(scope: Scope, scenario: Scenario) -> Iterator[Phrase]:
         )
 
 
-def _endings(scope: Scope) -> Iterator[tuple[str | None, Row]]:
+def _endings(scope: Book) -> Iterator[tuple[str | None, Row]]:
     """With the scenario of each, if it has one."""
     ruleset, voice = scope.ruleset, scope.voice
     times = {
         GAME_ENDS: voice.stock("sheet game ends", "End of the game"),
         "turn ends": voice.stock("sheet turn ends", "End of the turn"),
     }
+    scores = _scores(scope)
     for event in sorted(ruleset.events.values(), key=lambda each: each.name == GAME_ENDS):
         for case in (None, *event.reactions):
-            name = case.rule if case else event.name
+            name, terms = case.rule if case else event.name, Terms.of(scope, event)
             body = event.body if not case else case.outcome.body if isinstance(case.outcome, cs.React) else ()
-            if find(body, st.Win) and name in scope.numbers:
-                when = times.get(event.name) or (pointers.title(scope, name),)
-                text = _outcome(Terms.of(scope, event), case.condition if case else None, body)
-                text = pointers.excepting(scope, text, pointers.exceptions([case] if case else [], event.reactions))
-                yield (
-                    ruleset.rules[name].scenario if name in ruleset.rules else None,
-                    (when, text, pointers.number(scope, name)),
-                )
+            if name not in scope.numbers:
+                continue
+            condition, number = case.condition if case else None, scope.numbers[name]
+            texts = list(_scoring(terms, scores, body, list(conditions.requirements(condition))))
+            texts += [_outcome(terms, condition, body)] if find(body, st.Win) else []
+            but = pointers.exceptions(scope, event.name, [case] if case else [], event.reactions)
+            for text in texts:
+                when = times.get(event.name) or pointers.label(scope, name, event.name)
+                row = when, pointers.excepting(scope, text, number, but), pointers.column(number)
+                yield ruleset.rules[name].scenario if name in ruleset.rules else None, row
     for track in (each for each in ruleset.tracks.values() if each.name in scope.numbers):
         for count, body in (each for each in track.steps if find(each[1], st.Win)):
             when = (voice.name(track.counter.name), " =\xa0", whole(count))
-            yield None, (when, effects(Terms(scope).about(track.subject), body), pointers.number(scope, track.name))
+            yield (
+                None,
+                (when, effects(Terms(scope).about(track.subject), body), pointers.column(scope.numbers[track.name])),
+            )
+
+
+def _scores(scope: Book) -> set[ex.Attribute]:
+    """The numbers that the rules for the end of the game go by."""
+    ending = scope.ruleset.events.get(GAME_ENDS)
+    bodies = (each.outcome.body for each in (ending.reactions if ending else ()) if isinstance(each.outcome, cs.React))
+    deciding = tuple(step for body in bodies for step in body if find(step, st.Win))
+    return {each.attribute for each in find(deciding, ex.Read) if isinstance(each.attribute.type, ty.Number)}
+
+
+def _scoring(
+    terms: Terms,
+    scores: set[ex.Attribute],
+    body: st.Body,
+    tests: Sequence[ex.Expression],
+    loops: Sequence[ex.Query] = (),
+) -> Iterator[Phrase]:
+    """A line for each step that adds to a score."""
+    for step in body:
+        if isinstance(step, st.ForEach):
+            yield from _scoring(terms, scores, step.body, tests, [*loops, step.query])
+        elif isinstance(step, st.Change) and step.attribute in scores and step.operation == "add":
+            yield _scored(terms, step, tests, loops)
+        elif any(each.attribute in scores and each.operation == "add" for each in find(step, st.Change)):
+            yield pointers.see_the_rule(terms.scope)
+
+
+def _scored(terms: Terms, step: st.Change, tests: Sequence[ex.Expression], loops: Sequence[ex.Query]) -> Phrase:
+    """`turn > 1: glory +1 for each objective, decided by Claim (10.1a) …`"""
+    voice, others = terms.scope.voice, list(loops)
+    for scorer in (each for each in loops if each.variable == unwrapped(step.subject)):
+        terms = terms.about(scorer.variable)
+        tests = [*tests, *conditions.requirements(scorer.condition)]
+        others.remove(scorer)
+    text = effects(terms, (step,))
+    for query in others:
+        kind = attempt(partial(terms.role, query.variable)) or (MORE,)
+        text = voice.stock("sheet limit for", "{often} for each {holder}", often=text, holder=kind)
+    if measures := _measures(terms, tuple(others)):
+        text = pointers.listed([text, voice.stock("sheet decided by", "decided by {measures}", measures=measures)])
+    if any(each.condition for each in others) or any(each.source or each.extreme for each in loops):
+        text = pointers.marked(text)
+    when = (conditions.brief(terms, tests) or conditions.sometimes(terms.scope)) if tests else ()
+    return voice.stock("glossed", "{first}: {second}", first=when, second=text) if when else text
 
 
 def _outcome(terms: Terms, condition: ex.Expression | None, body: st.Body) -> Phrase:
@@ -89,7 +140,7 @@ def _outcome(terms: Terms, condition: ex.Expression | None, body: st.Body) -> Ph
             return *more, *test, " →\xa0", *effects(terms, deciding)
     if measures := _measures(terms, (tests, deciding)):
         return *terms.scope.voice.stock("sheet decided by", "decided by {measures}", measures=measures), f"\xa0{MORE}"
-    return terms.scope.voice.stock("sheet cost within", "see the rule")
+    return pointers.see_the_rule(terms.scope)
 
 
 def _measures(terms: Terms, root: object) -> Phrase:
@@ -103,6 +154,6 @@ def _measures(terms: Terms, root: object) -> Phrase:
         elif isinstance(node, ex.Read | ex.Consult) and isinstance(ty.present(node.type), ty.Number | ty.YesNo):
             if isinstance(node, ex.Read) and not piles.is_order(node.attribute):
                 found.setdefault(node.attribute.name, (scope.voice.name(node.attribute.name),))
-            elif isinstance(node, ex.Consult) and node.name in scope.numbers:
+            elif isinstance(node, ex.Consult) and scope.prints(node.name):
                 found.setdefault(node.name, pointers.named(scope, node.name))
     return pointers.listed(found.values())
