@@ -3,17 +3,17 @@ file."""
 
 # The rules are the methods of `Game`, each with its number and sentence from the book.
 #
-#    107  The engine, which has nothing of these rules
-#   5283  Types and constants
-#   5331  Kinds of piece
-#   5710  class Game
-#   5730  Actions
-#   6702  The clock
-#   6834  Events
-#   7025  Values
-#   7223  Secrets
-#   7246  Seats
-#   7461  Names and sentences
+#    108  The engine, which has nothing of these rules
+#   5790  Types and constants
+#   5882  Kinds of piece
+#   6260  class Game
+#   6280  Actions
+#   7269  The clock
+#   7401  Events
+#   7588  Values
+#   7793  Secrets
+#   7816  Seats
+#   8031  Names and sentences
 
 # A type checker cannot see that `_set` changes a piece, and would call a second test of its attribute pointless.
 # It may also know a piece's kind where the rules do not.
@@ -49,6 +49,7 @@ from functools import partial
 from hashlib import blake2b as _blake2b
 from itertools import accumulate as _accumulate
 from itertools import combinations as _combinations
+from itertools import groupby as _groupby
 from itertools import pairwise as _pairwise
 from itertools import repeat as _repeat
 from itertools import takewhile as _takewhile
@@ -512,7 +513,18 @@ def _require_set(pieces: Sequence[Piece], where: str) -> None:
 _Entry = tuple[Any, ...]  # a tag, and what the `_describe_` method for that tag takes
 _Refusal = tuple[str, str, tuple[object, ...]]  # a refusing rule, its sentence if not its whole text, and its objects
 _Report = tuple[dict[str, Any], str]  # a step as plain data, and as a sentence
-_EVALUATIONS = ("override", "value", "shifted", "route")  # the tags of entries that record no change
+_EVALUATIONS = ("override", "value", "shifted", "route", "terms")  # the tags of entries that record no change
+
+
+class _Described(NamedTuple):
+    """An entry of the log, described. `notes` has the workings in `data` as they were logged, and `due` the sums that
+    were worked out just after it, by the rule and the attribute that each is for."""
+
+    entry: _Entry
+    data: dict[str, Any]
+    sentence: str
+    notes: list[Any]
+    due: dict[tuple[str, str], Any]
 
 
 def _plain(value: object) -> Any:
@@ -600,28 +612,35 @@ class Result:
             Reason(rule, cited[rule][0], text or cited[rule][2], tuple(about)) for (rule, text), about in merged.items()
         ]
 
-    def _descriptions(self) -> list[_Report]:
+    def _descriptions(self) -> list[_Described]:
         """A value or an override that is evaluated repeatedly is described once, until something changes."""
-        described: list[_Report] = []
+        game, steps = self._game, [_Described(("call",), {}, "", [], {})]
         seen: list[_Entry] = []
+        terms: _Entry = ()
         for entry in self._log:
-            if entry[0] != "call" and entry not in seen:
-                data, sentence = getattr(self._game, f"_describe_{entry[0]}")(*entry[1:])
-                described.append(({"step": entry[0], **data}, sentence))
+            if entry[0] == "note":
+                game._note_working(steps, *entry[1:])
+            elif entry[0] == "terms":
+                terms = entry
+                continue
+            elif entry[0] != "call" and entry not in seen:
+                data, sentence = getattr(game, f"_describe_{entry[0]}")(*entry[1:])
+                steps.append(_Described(entry, {"step": entry[0], **data}, sentence, [], {}))
                 seen = [*seen, entry] if entry[0] in _EVALUATIONS else seen if entry[0] == "answer" else []
-        return described
+                if terms:
+                    game._note_terms(steps[-1], *terms[1:])
+                elif entry[0] == "change" and steps[-2].due:
+                    game._note_sum(*steps[-2:])
+            terms = ()
+        return steps[1:]
 
     def explain(self) -> str:
-        """What happened and why, in the book's words and with its rule numbers."""
+        """What happened and why, in short, in the book's words and with its rule numbers."""
         return self._explained(self._descriptions())
 
-    def _explained(self, described: list[_Report]) -> str:
-        words, lines, quoted = self._game._WORDS, [], set()
-        for step, sentence in described:
-            if sentence and sentence not in quoted:
-                lines.append(sentence)
-            if step["step"] == "rule":
-                quoted.add(sentence)
+    def _explained(self, described: list[_Described]) -> str:
+        words = self._game._WORDS
+        lines = self._game._account(described, "read" if self._domain else self.status)
         if self.status == "refused":
             lines.append(words["refused"])
         for reason in self.reasons:
@@ -637,7 +656,7 @@ class Result:
 
     def to_dict(self) -> dict[str, Any]:
         described = self._descriptions()
-        steps = [step for step, _ in described]
+        steps = [each.data for each in described]
         effects = [_plain_effect(*each) for each in self._effects()]
         rolls = [
             {key: step[key] for key in ("rule", "die", "faces", "why")} for step in steps if step["step"] == "roll"
@@ -836,6 +855,11 @@ class _Explainer:
         shown = (self._show(field.domain, value) for field, value in pairs)
         return {field.name: field.domain.plain(value) for field, value in pairs}, signature.words.format(*shown)
 
+    def _subject(self, name: str, arguments: Sequence[object]) -> _Report:
+        """A value's phrase at the start of a sentence. An id is never capitalised."""
+        given, phrase = self._phrase(name, arguments)
+        return given, phrase if self._SIGNATURES[name].words.startswith("{") else phrase[:1].upper() + phrase[1:]
+
     def _cite(self, rule: str) -> str:
         number, title, _ = self._CITATIONS[rule]
         return f"{number} {title[:1].upper()}{title[1:]}".strip()
@@ -858,9 +882,8 @@ class _Explainer:
         self, name: str, rules: Sequence[str], result: object, *arguments: object, note: str = ""
     ) -> _Report:
         signature, rules = self._SIGNATURES[name], list(dict.fromkeys(rules))
-        given, phrase = self._phrase(name, arguments)
-        phrase = (phrase if signature.words.startswith("{") else phrase[:1].upper() + phrase[1:]) + note
-        sentence = self._WORDS["value"].format(value=phrase, result=self._show(signature.domain, result))
+        given, phrase = self._subject(name, arguments)
+        sentence = self._WORDS["value"].format(value=phrase + note, result=self._show(signature.domain, result))
         data = {"value": name, "args": given, "result": signature.domain.plain(result), "rules": rules}
         return data, f"{sentence} ({'; '.join(map(self._cite, rules or [name]))})"
 
@@ -909,6 +932,485 @@ class _Explainer:
 
 
 # ----------------------------------------------------------------------------------------------------------------------
+# Exact numbers, and the domain of an attribute or argument that holds one.
+
+Number = int | Fraction
+Amount = int | float | Fraction | str
+_N = TypeVar("_N", bound=Number)
+_AMOUNT = re.compile(
+    r"([-+]?(?:[0-9]{1,400}/[1-9][0-9]{0,400}|[0-9]{0,400}\.[0-9]{1,400}|[0-9]{1,400}))(.*)", re.DOTALL
+)
+
+
+def _simplify(number: Number) -> Number:
+    return number.numerator if number.denominator == 1 else number
+
+
+def _is_too_long(number: Number) -> bool:
+    """Exact numbers can grow without end. Past about 300 digits they are refused, so every game can be saved."""
+    return max(number.numerator.bit_length(), number.denominator.bit_length()) > 1000
+
+
+def _bounded(number: _N) -> _N:
+    if _is_too_long(number):
+        raise RuleError("cascade", (), "a number has grown past 300 digits, and needs a range or rounding")
+    return number
+
+
+def _digits(number: Number) -> str:
+    """A short decimal if one is exact, and otherwise a fraction."""
+    for places in range(1, 13) if number.denominator > 1 else ():
+        if 10**places % number.denominator == 0:
+            whole, part = divmod(int(abs(number) * 10**places), 10**places)
+            return f"{'-' if number < 0 else ''}{whole}.{part:0{places}}"
+    return str(number)
+
+
+def _divide(dividend: Number, divisor: Number, rule: str) -> Number:
+    if not divisor:
+        raise RuleError("gap", (rule,), f"{rule!r} divides by zero")
+    return _bounded(_simplify(Fraction(dividend, divisor)))
+
+
+def _round_down(number: Number, step: _N) -> _N:
+    return cast(_N, number // step * step)
+
+
+def _round_up(number: Number, step: _N) -> _N:
+    return cast(_N, -(-number // step) * step)
+
+
+def _round_nearest(number: Number, step: _N) -> _N:
+    return _round_down(number + Fraction(step, 2), step)
+
+
+def _highest(numbers: Sequence[Number]) -> Number:
+    return max(numbers, default=0)
+
+
+def _lowest(numbers: Sequence[Number]) -> Number:
+    return min(numbers, default=0)
+
+
+def _angle_between(first: Number, second: Number) -> Number:
+    turn = (first - second) % 360
+    return min(turn, 360 - turn)
+
+
+class _Numbers(_Domain[_N]):
+    """`unit` is how one and several are written; `units` gives the size of each spelling that is accepted."""
+
+    operations = ("set", "add", "subtract")
+    is_number = True
+
+    def __init__(
+        self,
+        low: Number | None = None,
+        high: Number | None = None,
+        *,
+        whole: bool = False,
+        wraps: bool = False,
+        unit: tuple[str, str] = ("", ""),
+        units: dict[str, Number] | None = None,
+    ) -> None:
+        self.low, self.high, self.whole, self.wraps, self.unit = low, high, whole, wraps, unit
+        self.units = {_folded(spelling): 1 for spelling in unit} | (units or {})
+        self.spellings = (*unit, *(units or ()))
+        self.takes = "a whole number" if whole else "a number"
+        self.takes += f" of {unit[1]}, such as '2 {unit[1]}'," if unit[0] else ""
+        self.takes += f" from {_digits(low)}" if low is not None else ""
+        self.takes += f" to {_digits(high)}" if high is not None else " up" if low is not None else ""
+        self.takes = self.takes.rstrip(",")
+
+    def take(self, value: object, where: str, game: _PieceSource | None = None) -> _N:
+        number = value if type(value) is int else self._read(value)
+        if (
+            number is None
+            or _is_too_long(number)
+            or (self.whole and number.denominator != 1)
+            or (self.low is not None and number < self.low)
+            or (self.high is not None and number > self.high)
+        ):
+            raise _invalid(where, self.takes, value)
+        return cast(_N, number % 360 if self.wraps else number)
+
+    def _read(self, value: object) -> Number | None:
+        if isinstance(value, Fraction):
+            return _simplify(value)
+        if isinstance(value, float) and math.isfinite(value):
+            return _simplify(Fraction(str(value)))
+        if isinstance(value, str) and (match := _AMOUNT.fullmatch(value.strip().replace("−", "-"))):
+            size = self.units.get(_folded(match[2].replace("”", '"')))
+            return None if size is None else _simplify(Fraction(match[1]) * size)
+        return None
+
+    def plain(self, value: _N) -> object:
+        return _portable(value.numerator) if not self.unit[0] and value.denominator == 1 else self.show(value)
+
+    def show(self, value: _N) -> str:
+        return f"{_digits(value)} {self.unit[value != 1]}".rstrip()
+
+    def schema(self) -> _Plain:
+        """The bounds apply only to a bare number: a pattern cannot compare the amount in a string."""
+        ends = {"minimum": self.low, "maximum": self.high}
+        units = "|".join(re.sub(r"[][\\^$.*+?(){}|/]", r"\\\g<0>", unit) for unit in dict.fromkeys(self.spellings))
+        return {
+            "type": ["integer" if self.whole else "number", "string"],
+            **{key: int(end) if end % 1 == 0 else float(end) for key, end in ends.items() if end is not None},
+            "pattern": f"^[-+]?([0-9]+/[0-9]+|[0-9]*[.]?[0-9]+) ?({units})$",
+            "description": self.takes,
+        }
+
+    def fit(self, value: _N) -> _N:
+        if self.low is not None and value < self.low:
+            return cast(_N, self.low)
+        if self.high is not None and value > self.high:
+            return cast(_N, self.high)
+        return _bounded(cast(_N, value % 360) if self.wraps else value)
+
+    def apply(self, value: _N, operation: str, operand: Any) -> _N:
+        return cast(_N, operand if operation == "set" else value + (operand if operation == "add" else -operand))
+
+    def merged(self, changes: Sequence[tuple[str, Any]]) -> list[tuple[str, Any]]:
+        """Clamping depends only on how far below and above its start a run of additions goes. So one step to each of
+        those extremes, and one to the total, has the same effect."""
+        if any(operation == "set" for operation, _ in changes):
+            return super().merged([("set", self.fit(cast(_N, 0))), *changes])
+        sums = list(_accumulate((by if operation == "add" else -by for operation, by in changes), initial=0))
+        total = sums[-1] % 360 if self.wraps else sums[-1]
+        down = min(0, total) if self.low is None else min(sums)
+        up = max(0, total) if self.high is None else max(sums)
+        if self.low is not None and self.high is not None and up - down > self.high - self.low:
+            _, end = super().merged([("set", self.low), *changes])[0]  # every start ends here
+            steps = [self.low - self.high, end - self.low]
+        else:
+            steps = max([down, up - down, total - up], [up, down - up, total - down], key=lambda each: each.count(0))
+        return [("add", _bounded(step)) if step > 0 else ("subtract", _bounded(-step)) for step in steps if step]
+
+    def operand(self, value: object, where: str) -> _N:
+        number = value if type(value) is int else self._read(value)
+        if number is None or (self.whole and number.denominator != 1):
+            raise _invalid(where, "an amount of the attribute's own sort", value)
+        return cast(_N, number)
+
+
+# ----------------------------------------------------------------------------------------------------------------------
+# Condenses the steps of a result, as plain data, to what a player would tell of them. The book does so too.
+
+_Data = Mapping[str, Any]
+
+
+def _scenes(steps: Sequence[_Data], reactions: Mapping[str, Sequence[str]]) -> dict[int, int]:
+    """For each roll, the place of the event that it is made for. `reactions` has the events that a rule reacts to."""
+    latest: dict[str, int] = {}
+    found = {}
+    for at, step in enumerate(steps):
+        if step["step"] == "event":
+            latest[step["event"]] = at
+        elif step["step"] in ("roll", "keep"):
+            found[at] = max(latest.get(name, 0) for name in (step["rule"], *reactions.get(step["rule"], ())))
+    return found
+
+
+def _roll_key(step: _Data, scene: _Data) -> object:
+    """Rolls are pooled if they are made for the same pieces, and each die is tested by itself in the same way."""
+    tests = []
+    for test in step.get("tests", ()):
+        is_bare = len(step["faces"]) == 1 and test["roll"].get("dice") is not None
+        if not ("count" in test or "select" in test or is_bare):
+            return None
+        against = test.get("against", {})
+        needed = against.get("amount"), "holds" in test and against.get("piece")
+        tests.append((test["roll"].get("dice"), test.get("operator"), needed))
+    given = [each for each in scene.get("args", {}).values() if not isinstance(each, int)]
+    return step["step"], step["rule"], step.get("die"), step.get("why"), tests, given
+
+
+def _key(step: _Data, scene: _Data) -> object:
+    match step["step"]:
+        case "roll" | "keep":
+            return _roll_key(step, scene)
+        case "change":
+            return [step.get(part) for part in ("piece", "place", "attribute", "until", "cause")]
+        case "create" | "remove" | "draw":
+            return step["step"], step["rule"]
+        case "value":
+            keys = None if step.get("terms") else step["args"]
+            return None if "keys" in step else (step["value"], step["result"], step.get("terms"), step["rules"], keys)
+        case "answer" if step["question"]["kind"] == "choice":
+            return step["question"]["name"], step["question"]["for"]
+    return step
+
+
+def _condensed(steps: Sequence[_Data], scenes: Mapping[int, int], since: int = 0) -> list[list[int]]:
+    """The places of the steps from `since` on, in groups that can each be told as one.
+
+    Like rolls are told at the first of them, after the scores that they need, and like changes at the last. Nothing is
+    merged across a move of the clock or a player's decision, other than the choice of a piece that then changes."""
+    touched = {step.get("piece") for step in steps}
+    removed = {step["piece"]: at for at, step in enumerate(steps) if step["step"] == "remove"}
+    groups: list[list[int]] = []
+    known: dict[str, list[int]] = {}
+    choosers: dict[str, object] = {}
+    for at, step in enumerate(steps):
+        sort = step["step"]
+        is_draw = sort == "roll" and at + 1 < len(steps) and _is_draw(step, steps[at + 1])
+        if at < since or is_draw or (sort == "change" and removed.get(step.get("piece"), -1) > at):
+            continue
+        is_choice = sort == "answer" and step["question"]["kind"] == "choice"
+        if (
+            sort == "clock"
+            or not at
+            or (is_choice and not (isinstance(step["answer"], str) and step["answer"] in touched))
+        ):
+            known = {}
+            groups.append([at])
+            continue
+        if is_choice:
+            choosers[step["answer"]] = step["question"]["for"]
+        key = _key(step, steps[scenes.get(at, 0)])
+        if sort == "remove":  # each player's losses are told by themselves
+            key = key, choosers.get(step["piece"])
+        if key and repr(key) in known:
+            known[repr(key)].append(at)
+        else:
+            groups.append(known.setdefault(repr(key), [at]) if key else [at])
+    needing: dict[str, list[int]] = {}
+    for group in groups:
+        for name in _values_in(steps[group[0]].get("tests", ())):
+            needing.setdefault(name, []).append(group[0])
+
+    def place(group: list[int]) -> float:
+        step = steps[group[0]]
+        if step["step"] == "value" and (earlier := [at for at in needing.get(step["value"], ()) if at < group[0]]):
+            return earlier[-1] - 0.5
+        last = steps[group[-1]].get("answer")
+        if isinstance(last, str) and removed.get(last, -1) > group[-1]:
+            return removed[last] - 0.5
+        return group[-1] if step["step"] in ("change", "remove", "answer") else group[0]
+
+    is_idle = (steps[e[0]]["step"] == "change" and steps[e[0]]["from"] == steps[e[-1]]["to"] for e in groups)
+    return sorted((group for group, idle in zip(groups, is_idle, strict=True) if not idle), key=place)
+
+
+def _is_draw(roll: _Data, following: _Data) -> bool:
+    """Whether the die only stands for a random draw."""
+    return following["step"] == "draw" and following["rule"] == roll["rule"] and "tests" not in roll
+
+
+def _values_in(workings: Sequence[_Data]) -> Iterator[str]:
+    for each in workings:
+        yield from [each["value"]] if "value" in each else ()
+        yield from _values_in([*each.get("of", ()), *(each[part] for part in ("roll", "against") if part in each)])
+
+
+def _pooled_arguments(rolls: Sequence[_Data], events: Sequence[_Data]) -> dict[str, Any] | None:
+    """What to change in the first event's arguments, so that it stands for them all: one that is the number of dice is
+    added up. None if they differ in any other."""
+    found = {}
+    for name, first in events[0]["args"].items():
+        given = [each["args"][name] for each in events]
+        if len(rolls) == len(events) and given == [len(each["faces"]) for each in rolls] and type(first) is int:
+            found[name] = sum(given)
+        elif any(each != first for each in given):
+            return None
+    return found
+
+
+# ----------------------------------------------------------------------------------------------------------------------
+# The text of an explanation: why an action went as it did, without its look-ups, inner events and bookkeeping.
+
+_MAX_FACES = 12  # more dice than this are only counted, if they are tested
+_BARE = _Numbers[Any]()  # a number with no unit
+
+
+class _Told(NamedTuple):
+    """Steps that are told as one. The `text` of a change is without its rule."""
+
+    steps: Sequence[_Described]
+    text: str
+
+    @property
+    def sort(self) -> str:
+        return str(self.steps[0].data["step"])
+
+    @property
+    def rules(self) -> list[str]:
+        cited = (each.data.get("rules") or [each.data.get("rule")] for each in self.steps if self.sort != "override")
+        return [rule for rules in cited for rule in rules if rule]
+
+
+class _Account(_Explainer):
+    # Told each time: actions, tracks, events in the open, and those that no rule takes any further.
+    _ALWAYS_TOLD: ClassVar[tuple[str, ...]] = ()
+    _SCENES: ClassVar[dict[str, str]] = {}  # the author's words for events, which introduce their dice
+    _ROLLING: ClassVar[dict[str, tuple[str, ...]]] = {}  # the events that each rule with dice reacts to
+
+    def _account(self, steps: Sequence[_Described], status: str, since: int = 0) -> list[str]:
+        """`status` is the result's, or `read`. Unless an action is taken, each value that a rule has set is told.
+        With `since`, it goes on after that many steps for a player who has given the answers, and so omits those."""
+        data = [each.data for each in steps]
+        scenes = _scenes(data, self._ROLLING)
+        used = {*_values_in([part for each in data for part in (*each.get("tests", ()), each.get("sum", {}))])}
+        told: list[_Told] = []
+        scene, is_inquiry = self._last_scene(steps[:since]), status not in ("done", "needs")
+        for places in _condensed(data, scenes, since):
+            group, first = [steps[at] for at in places], data[places[0]]
+            if since and first["step"] == "answer":
+                continue
+            if first["step"] == "value":
+                is_set = bool(first["rules"]) and "base" not in first and (is_inquiry or first["value"] in used)
+                text = self._value_line(group, is_set or (status == "read" and places[-1] == len(steps) - 1))
+            elif first["step"] in ("event", "rule"):
+                text = group[0].sentence if not places[0] or group[0].entry[1] in self._ALWAYS_TOLD else ""
+                if text and first["step"] == "event":
+                    scene, text = self._scene(group[:1], []), f"{text} ({len(group)} ×)" if group[1:] else text
+            elif first["step"] in ("roll", "keep"):
+                heading = self._scene([steps[at] for at in dict.fromkeys(map(scenes.__getitem__, places))], group)
+                text = " ".join([*([heading] if heading not in ("", scene) else ()), self._roll_line(group)])
+                scene = heading or scene
+            else:
+                text = self._line(group)
+            told += [_Told(group, text)] if text else []
+        cited = {rule for each in told for rule in each.rules}
+        lines = list(self._lines([each for each in told if each.steps[0].data.get("by") not in cited]))
+        pending = self._last_scene(steps) if status == "needs" else ""  # what the question is about
+        return lines if pending in ("", scene) else [*lines, pending]
+
+    def _last_scene(self, steps: Sequence[_Described]) -> str:
+        events = [each for each in steps if each.entry[0] == "event"]
+        return self._scene(events[-1:], []) if events else ""
+
+    def _note_terms(
+        self, step: _Described, name: str, terms: Sequence[tuple[str, str, Any, Any, int]], last: Any
+    ) -> None:
+        """Each term has its rule, its operator, the value before it, its operand and the place of its case. One that
+        changes nothing is left out, and the ends of the value's range count as the value's own terms."""
+        domain, result = self._SIGNATURES[name].domain, step.entry[3]
+        after = [*(each[2] for each in terms[1:]), last]
+        kept = [(*each[:2], *each[3:]) for each, new in zip(terms, after, strict=True) if new != each[2]]
+        kept += [(name, "at most" if result < last else "at least", result, -1)] * (result != last)
+        step.notes.extend((terms[0][2], [each[:3] for each in kept]))
+        step.data["base"] = domain.plain(terms[0][2])
+        step.data["terms"] = [
+            {"rule": rule, "operator": sign, "amount": (_BARE if sign == "*" else domain).plain(operand), "case": case}
+            for rule, sign, operand, case in kept
+        ]
+
+    def _scene(self, events: Sequence[_Described], rolls: Sequence[_Described]) -> str:
+        """One sentence for the events that these rolls are made for, if there is one."""
+        name = events[0].data.get("event", "")
+        if name not in self._SCENES or any(each.data.get("event") != name for each in events):
+            return ""
+        if (totals := _pooled_arguments([each.data for each in rolls], [each.data for each in events])) is None:
+            return ""
+        given = zip(self._SIGNATURES[name].fields, events[0].entry[2:], strict=True)
+        return self._SCENES[name].format(*(self._show(own.domain, totals.get(own.name, each)) for own, each in given))
+
+    def _line(self, group: Sequence[_Described]) -> str:
+        first, data = group[0], group[0].data
+        match data["step"]:
+            case "change" if data.get("cause") == "reset" or not any(each.sentence for each in group):
+                return ""
+            case "change":
+                _, piece, slot, old, _, _, why = first.entry
+                sentence = self._describe_change(piece, slot, old, group[-1].entry[4], "", why)[1]
+                return f"{sentence} {self._sum(first.notes[0])}" if first.notes and not group[1:] else sentence
+            case "answer" if data["question"]["kind"] == "choice":
+                shown = ", ".join(self._term(each.entry[2]) for each in group)
+                return self._WORDS["chooses"].format(player=self._term(first.entry[1].chooser), choice=shown)
+            case "draw":
+                shown = ", ".join(self._term(each.entry[2]) for each in group)
+                return self._cited(data["rule"], self._WORDS["draw"].format(shown))
+            case "create" | "remove" if group[1:]:
+                shown = ", ".join(each.data["piece"] for each in group)
+                return self._cited(data["rule"], self._WORDS[f"{data['step']} several"].format(shown))
+        return first.sentence
+
+    def _value_line(self, group: Sequence[_Described], is_wanted: bool) -> str:
+        """Unless it `is_wanted`, only a value that modifiers have changed, or a table that dice or shifts lead into."""
+        first, data = group[0], group[0].data
+        if "keys" in data:
+            return " ".join([*(self._sum(each) for each in first.notes if "of" in each.plain()), first.sentence])
+        if not data.get("terms"):
+            return first.sentence if is_wanted or "shifts" in data else ""
+        name, rules, result, *arguments = first.entry[1:]
+        domain, (base, terms) = self._SIGNATURES[name].domain, first.notes
+        setting = [self._cite(rule) for rule in dict.fromkeys(rules) if all(rule != each[0] for each in terms)]
+        parts = [self._show(domain, base)] if base or terms[0][1] != "+" else []
+        for rule, operator, operand in terms:
+            shown = self._show(_BARE if operator == "*" else domain, operand)
+            parts.append(f"{self._WORDS[f'term {operator}'].format(shown) if parts else shown} ({self._cite(rule)})")
+        worked = f"{self._show(domain, result)}: {', '.join(parts)}" if parts[1:] else parts[0]
+        if any(each.data["args"] != data["args"] for each in group):
+            title = self._CITATIONS[name][1]
+            sentence = self._WORDS["each value"].format(value=title[:1].upper() + title[1:], result=worked)
+        else:
+            sentence = self._WORDS["value"].format(value=self._subject(name, arguments)[1], result=worked)
+        return f"{sentence} ({'; '.join(setting)})" if setting else sentence
+
+    def _roll_line(self, group: Sequence[_Described]) -> str:
+        data, faces = group[0].data, [face for each in group for face in each.data["faces"]]
+        shown = ", ".join(map(self._term, faces)) or self._WORDS.get("none", "none")
+        tests = self._tested(group, faces) if "tests" in data else []
+        if data["step"] == "keep":
+            return self._cited(data["rule"], self._WORDS["keep"].format(faces="; ".join([shown, *tests])))
+        is_repeated = bool(tests) and not faces[1:] and tests[0].startswith((f"{shown},", f"{shown} "))
+        is_ranked = any("select" in each for each in data.get("tests", ()))
+        is_listed = not tests or not (
+            len(faces) > _MAX_FACES or is_repeated or (is_ranked and len(group) == len(faces))
+        )
+        die = self._dice_phrase(len(faces), data["die"])
+        text = self._WORDS[data["why"]].format(die=die, faces="; ".join([shown] * is_listed + tests))
+        return self._cited(data["rule"], text)
+
+    def _dice_phrase(self, count: int, die: str) -> str:
+        return self._term(die) if count == 1 else f"{count} × {self._term(die)}"
+
+    def _lines(self, told: Sequence[_Told]) -> Iterator[str]:
+        """Until the clock moves, a piece's changes share a line, as do the pieces that change alike. So does the choice
+        of pieces with their removal."""
+        lines: list[list[_Told]] = []
+        own: dict[object, list[_Told]] = {}
+        for each in told:
+            holder = each.steps[0].entry[1]
+            if each.sort == "change":
+                lines.append([*own.get(holder, ()), each])
+                own.pop(holder, []).clear()
+                own[holder] = lines[-1]
+            elif each.sort == "remove" and lines and any(e.entry[2:] == (holder,) for e in lines[-1][-1].steps):
+                lines[-1].append(each)
+            else:
+                lines.append([each])
+                own = {} if each.sort == "clock" else own
+        for _, run in _groupby(filter(None, lines), _outline):
+            first, *others = run
+            texts = [each.text for each in first]
+            if others:
+                texts.append(
+                    self._WORDS["likewise"].format(", ".join(self._term(e[0].steps[0].entry[1]) for e in others))
+                )
+            rules = dict.fromkeys(rule for each in first if each.sort == "change" for rule in each.rules)
+            yield " ".join([*texts, *([f"({'; '.join(map(self._cite, rules))})"] if rules else ())])
+
+    # Only a game that logs workings has any to word.
+
+    def _sum(self, worked: Any) -> str:
+        raise NotImplementedError
+
+    def _tested(self, rolls: Sequence[_Described], faces: Sequence[object]) -> list[str]:
+        raise NotImplementedError
+
+
+def _outline(line: Sequence[_Told]) -> object:
+    """A piece's changes, without the piece. Any other line is like no other."""
+    if line[0].sort != "change":
+        return id(line)
+    ends = [(each.steps[0], each.steps[-1]) for each in line]
+    return [(a.entry[2:4], b.entry[4], a.entry[6], a.data.get("sum")) for a, b in ends], [each.rules for each in line]
+
+
+# ----------------------------------------------------------------------------------------------------------------------
 # The state of a game, and the one way to change it.
 #
 # A change is recorded before it is made. The game's *trail* has what it takes to undo and to replay each action, and
@@ -919,7 +1421,7 @@ _K = TypeVar("_K")
 _STEP_STARTS = ("event", "call")  # each step of the trail starts with an action, or with a call of the host's
 
 
-class _Store(_Explainer):
+class _Store(_Account):
     _KINDS: ClassVar[dict[str, type[Piece]]]
     # The attributes that hold a piece or a space, and the points that rules search.
     _INDEXED: ClassVar[tuple[str, ...]] = ()
@@ -2074,7 +2576,7 @@ class _PlainInterface(_Editing):
             if is_of_these_rules:
                 raise
             advice = ". Its 'end' is a saved game, which still loads" if end else ""
-            raise InputError(f"the log was made under other rules, and here {error}{advice}") from None
+            raise InputError(f"the log was made under other rules, and here {str(error).rstrip('.')}{advice}") from None
         return game, None
 
     def _replay_requests(self, requests: list[Any]) -> None:
@@ -2203,169 +2705,6 @@ class _PlainInterface(_Editing):
                 supplies = {"dice": list(rest[0]), "answers": [self._plain_answer(*each) for each in rest[1]]}
                 requests[-1].update({key: items for key, items in supplies.items() if items})
         return requests
-
-
-# ----------------------------------------------------------------------------------------------------------------------
-# Exact numbers, and the domain of an attribute or argument that holds one.
-
-Number = int | Fraction
-Amount = int | float | Fraction | str
-_N = TypeVar("_N", bound=Number)
-_AMOUNT = re.compile(
-    r"([-+]?(?:[0-9]{1,400}/[1-9][0-9]{0,400}|[0-9]{0,400}\.[0-9]{1,400}|[0-9]{1,400}))(.*)", re.DOTALL
-)
-
-
-def _simplify(number: Number) -> Number:
-    return number.numerator if number.denominator == 1 else number
-
-
-def _is_too_long(number: Number) -> bool:
-    """Exact numbers can grow without end. Past about 300 digits they are refused, so every game can be saved."""
-    return max(number.numerator.bit_length(), number.denominator.bit_length()) > 1000
-
-
-def _bounded(number: _N) -> _N:
-    if _is_too_long(number):
-        raise RuleError("cascade", (), "a number has grown past 300 digits, and needs a range or rounding")
-    return number
-
-
-def _digits(number: Number) -> str:
-    """A short decimal if one is exact, and otherwise a fraction."""
-    for places in range(1, 13) if number.denominator > 1 else ():
-        if 10**places % number.denominator == 0:
-            whole, part = divmod(int(abs(number) * 10**places), 10**places)
-            return f"{'-' if number < 0 else ''}{whole}.{part:0{places}}"
-    return str(number)
-
-
-def _divide(dividend: Number, divisor: Number, rule: str) -> Number:
-    if not divisor:
-        raise RuleError("gap", (rule,), f"{rule!r} divides by zero")
-    return _bounded(_simplify(Fraction(dividend, divisor)))
-
-
-def _round_down(number: Number, step: _N) -> _N:
-    return cast(_N, number // step * step)
-
-
-def _round_up(number: Number, step: _N) -> _N:
-    return cast(_N, -(-number // step) * step)
-
-
-def _round_nearest(number: Number, step: _N) -> _N:
-    return _round_down(number + Fraction(step, 2), step)
-
-
-def _highest(numbers: Sequence[Number]) -> Number:
-    return max(numbers, default=0)
-
-
-def _lowest(numbers: Sequence[Number]) -> Number:
-    return min(numbers, default=0)
-
-
-def _angle_between(first: Number, second: Number) -> Number:
-    turn = (first - second) % 360
-    return min(turn, 360 - turn)
-
-
-class _Numbers(_Domain[_N]):
-    """`unit` is how one and several are written; `units` gives the size of each spelling that is accepted."""
-
-    operations = ("set", "add", "subtract")
-    is_number = True
-
-    def __init__(
-        self,
-        low: Number | None = None,
-        high: Number | None = None,
-        *,
-        whole: bool = False,
-        wraps: bool = False,
-        unit: tuple[str, str] = ("", ""),
-        units: dict[str, Number] | None = None,
-    ) -> None:
-        self.low, self.high, self.whole, self.wraps, self.unit = low, high, whole, wraps, unit
-        self.units = {_folded(spelling): 1 for spelling in unit} | (units or {})
-        self.spellings = (*unit, *(units or ()))
-        self.takes = "a whole number" if whole else "a number"
-        self.takes += f" of {unit[1]}, such as '2 {unit[1]}'," if unit[0] else ""
-        self.takes += f" from {_digits(low)}" if low is not None else ""
-        self.takes += f" to {_digits(high)}" if high is not None else " up" if low is not None else ""
-        self.takes = self.takes.rstrip(",")
-
-    def take(self, value: object, where: str, game: _PieceSource | None = None) -> _N:
-        number = value if type(value) is int else self._read(value)
-        if (
-            number is None
-            or _is_too_long(number)
-            or (self.whole and number.denominator != 1)
-            or (self.low is not None and number < self.low)
-            or (self.high is not None and number > self.high)
-        ):
-            raise _invalid(where, self.takes, value)
-        return cast(_N, number % 360 if self.wraps else number)
-
-    def _read(self, value: object) -> Number | None:
-        if isinstance(value, Fraction):
-            return _simplify(value)
-        if isinstance(value, float) and math.isfinite(value):
-            return _simplify(Fraction(str(value)))
-        if isinstance(value, str) and (match := _AMOUNT.fullmatch(value.strip().replace("−", "-"))):
-            size = self.units.get(_folded(match[2].replace("”", '"')))
-            return None if size is None else _simplify(Fraction(match[1]) * size)
-        return None
-
-    def plain(self, value: _N) -> object:
-        return _portable(value.numerator) if not self.unit[0] and value.denominator == 1 else self.show(value)
-
-    def show(self, value: _N) -> str:
-        return f"{_digits(value)} {self.unit[value != 1]}".rstrip()
-
-    def schema(self) -> _Plain:
-        """The bounds apply only to a bare number: a pattern cannot compare the amount in a string."""
-        ends = {"minimum": self.low, "maximum": self.high}
-        units = "|".join(re.sub(r"[][\\^$.*+?(){}|/]", r"\\\g<0>", unit) for unit in dict.fromkeys(self.spellings))
-        return {
-            "type": ["integer" if self.whole else "number", "string"],
-            **{key: int(end) if end % 1 == 0 else float(end) for key, end in ends.items() if end is not None},
-            "pattern": f"^[-+]?([0-9]+/[0-9]+|[0-9]*[.]?[0-9]+) ?({units})$",
-            "description": self.takes,
-        }
-
-    def fit(self, value: _N) -> _N:
-        if self.low is not None and value < self.low:
-            return cast(_N, self.low)
-        if self.high is not None and value > self.high:
-            return cast(_N, self.high)
-        return _bounded(cast(_N, value % 360) if self.wraps else value)
-
-    def apply(self, value: _N, operation: str, operand: Any) -> _N:
-        return cast(_N, operand if operation == "set" else value + (operand if operation == "add" else -operand))
-
-    def merged(self, changes: Sequence[tuple[str, Any]]) -> list[tuple[str, Any]]:
-        """Clamping depends only on how far below and above its start a run of additions goes. So one step to each of
-        those extremes, and one to the total, has the same effect."""
-        if any(operation == "set" for operation, _ in changes):
-            return super().merged([("set", self.fit(cast(_N, 0))), *changes])
-        sums = list(_accumulate((by if operation == "add" else -by for operation, by in changes), initial=0))
-        total = sums[-1] % 360 if self.wraps else sums[-1]
-        down = min(0, total) if self.low is None else min(sums)
-        up = max(0, total) if self.high is None else max(sums)
-        if self.low is not None and self.high is not None and up - down > self.high - self.low:
-            _, end = super().merged([("set", self.low), *changes])[0]  # every start ends here
-            steps = [self.low - self.high, end - self.low]
-        else:
-            steps = max([down, up - down, total - up], [up, down - up, total - down], key=lambda each: each.count(0))
-        return [("add", _bounded(step)) if step > 0 else ("subtract", _bounded(-step)) for step in steps if step]
-
-    def operand(self, value: object, where: str) -> _N:
-        number = value if type(value) is int else self._read(value)
-        if number is None or (self.whole and number.denominator != 1):
-            raise _invalid(where, "an amount of the attribute's own sort", value)
-        return cast(_N, number)
 
 
 # ----------------------------------------------------------------------------------------------------------------------
@@ -3432,21 +3771,16 @@ class _Rolls(_PlainInterface):
         self._log.append(("draw", rule, drawn))
         return drawn
 
-    def _dice_phrase(self, count: int, die: str) -> str:
-        return self._term(die) if count == 1 else f"{count} × {self._term(die)}"
+    # An explanation pools these, and so words them itself.
 
     def _describe_roll(self, rule: str, die: str, faces: tuple[object, ...], why: str) -> _Report:
-        shown = ", ".join(map(self._term, faces))
-        sentence = self._WORDS[why].format(die=self._dice_phrase(len(faces), die), faces=shown)
-        return {"rule": rule, "die": die, "faces": list(faces), "why": why}, self._cited(rule, sentence)
+        return {"rule": rule, "die": die, "faces": list(faces), "why": why}, ""
 
     def _describe_keep(self, rule: str, faces: tuple[object, ...]) -> _Report:
-        shown = ", ".join(map(self._term, faces)) or self._WORDS.get("none", "none")
-        sentence = self._WORDS["keep"].format(faces=shown)
-        return {"rule": rule, "faces": list(faces)}, self._cited(rule, sentence)
+        return {"rule": rule, "faces": list(faces)}, ""
 
     def _describe_draw(self, rule: str, drawn: object) -> _Report:
-        return {"rule": rule, "drawn": _plain(drawn)}, self._cited(rule, self._WORDS["draw"].format(self._term(drawn)))
+        return {"rule": rule, "drawn": _plain(drawn)}, ""
 
 
 # ----------------------------------------------------------------------------------------------------------------------
@@ -5280,6 +5614,179 @@ def _place_of(menu: _Menu, given: _Plain) -> int | None:
     return None
 
 
+# ----------------------------------------------------------------------------------------------------------------------
+# What a roll was compared with, and how a number was made up. These become keys of the steps that they explain.
+
+_OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "is": "is not", "is not": "is"}
+_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
+_SIGNS = {"+": "+", "-": "\u2212", "*": "\u00d7", "/": "÷"}
+
+
+class _Formula(NamedTuple):
+    """The shape of a working. Its `sort` is an operation on its `parts`, or says what `name` is the name of."""
+
+    sort: str
+    name: str
+    domain: _Domain[Any] | None = None
+    parts: tuple[_Formula, ...] = ()
+    is_percent: bool = False
+
+
+class _Worked(NamedTuple):
+    """A formula with its numbers."""
+
+    formula: _Formula
+    amount: Any
+    parts: list[_Worked]
+
+    @property
+    def dice(self) -> list[Any]:
+        """The pools and totals that it reads."""
+        return [self.amount] if self.formula.sort == "dice" else [each for part in self.parts for each in part.dice]
+
+    def plain(self) -> dict[str, Any]:
+        sort, name, domain, _, is_percent = self.formula
+        amount = f"{_digits(self.amount * 100)}%" if is_percent else domain.plain(self.amount) if domain else None
+        if amount is None:
+            amount = [*map(_plain, self.amount)] if isinstance(self.amount, list | tuple) else _plain(self.amount)
+        if self.parts and self.parts[0].formula.sort != "piece":
+            return {"amount": amount, "operator": sort, "of": [each.plain() for each in self.parts]}
+        owner = {"piece": _plain(self.parts[0].amount)} if self.parts else {}
+        return {"amount": amount, **({} if sort == "number" else {sort: name}), **owner}
+
+
+def _filled(formula: _Formula, amounts: Iterator[object]) -> _Worked:
+    """What has no say in the result is left out: adding 0, multiplying by 1, or a limit that is not reached."""
+    amount = next(amounts)
+    parts = [_filled(each, amounts) for each in formula.parts]
+    is_idle = formula.sort in ("within", "up", "down", "nearest", "+", "-") or (formula.sort in _SIGNS and amount)
+    if is_idle and parts[0].amount == amount and not any(each.dice for each in parts[1:]):
+        return parts[0]._replace(
+            formula=parts[0].formula._replace(domain=formula.domain, is_percent=formula.is_percent)
+        )
+    if _compared(worked := _Worked(formula, amount, parts)) == [amount]:
+        return next(each for each in parts if each.formula.sort != "number")
+    return worked
+
+
+def _compared(worked: _Worked) -> list[object]:
+    """Of the highest or lowest of several numbers, those that the rule does not fix. To name one explains nothing."""
+    is_choice = worked.formula.sort in ("highest", "lowest")
+    return [each.amount for each in worked.parts if is_choice and each.formula.sort != "number"]
+
+
+def _is_read_from(read: object, faces: Sequence[Any]) -> bool:
+    if isinstance(read, list):
+        return sorted(read, key=str) == sorted(faces, key=str)
+    return [read] == faces or (isinstance(read, int) and all(isinstance(e, int) for e in faces) and read == sum(faces))
+
+
+class _Workings(_PlainInterface):
+    def _worked(self, rule: str, formula: _Formula, result: _T, *amounts: object) -> _T:
+        self._log.append(("note", rule, formula, result, amounts))
+        return result
+
+    def _note_working(
+        self, steps: list[_Described], rule: str, formula: _Formula, result: Any, amounts: Sequence[object]
+    ) -> None:
+        given = iter(amounts)
+        parts = [_filled(each, given) for each in formula.parts]
+        if formula.sort == "sum":
+            if "of" in parts[0].plain() and parts[0].amount not in _compared(parts[0]):
+                steps[-1].due[rule, formula.name] = parts[0]
+        elif formula.sort == "table":
+            if steps[-1].data.get("value") == formula.name:
+                steps[-1].data["keys"] = [each.plain() for each in parts]
+                steps[-1].notes[:] = parts
+        elif parts[0].amount != []:
+            rolls = [each for each in steps if each.entry[0] in ("roll", "keep")][::-1]
+            own = [each for each in rolls if each.entry[1] == rule]
+            dice = [leaf for part in parts for leaf in part.dice]
+            source = (each for each in own if len(dice) == 1 and _is_read_from(dice[0], each.data["faces"]))
+            if roll := next(source, None) or next(iter(own or rolls), None):
+                self._add_test(roll, formula, result, parts)
+
+    def _note_sum(self, previous: _Described, change: _Described) -> None:
+        """The sum is passed over if a limit cut the change short. Any others are still due."""
+        change.due.update(previous.due)
+        _, _, _, old, new, rule, _ = change.entry
+        worked = change.due.pop((rule, change.data["attribute"]), None)
+        if worked and (worked.amount == new or (None not in (old, new) and abs(worked.amount) == abs(new - old))):
+            change.data["sum"] = worked.plain()
+            change.notes.append(worked)
+
+    def _add_test(self, roll: _Described, formula: _Formula, result: Any, parts: list[_Worked]) -> None:
+        """A test is recorded as what is so, with the dice on the left, whichever way round the rule has it."""
+        operator, (left, right) = formula.name, parts
+        if formula.sort == "rank":
+            test = {"roll": left.plain(), "select": operator, "piece": _plain(right.amount)}
+        elif formula.sort == "count":
+            test = {"roll": left.plain(), "operator": operator, "against": right.plain(), "count": result}
+        else:
+            if not left.dice:
+                left, operator, right = right, _MIRRORED.get(operator, operator), left
+            test = {"roll": left.plain(), "operator": operator, "against": right.plain(), "holds": result}
+        if test not in (tests := roll.data.setdefault("tests", [])):
+            tests.append(test)
+            roll.notes.append((left, right))
+
+    # In words
+
+    def _sum(self, worked: _Worked) -> str:
+        text = self._in_figures(worked)
+        return f"{text[:1].upper()}{text[1:]}."
+
+    def _in_figures(self, worked: _Worked, *, is_outer: bool = True) -> str:
+        """`2 × 2 AP (terrain cost) = 4 AP`"""
+        (sort, name, domain, _, is_percent), amount, parts = worked
+        if is_percent:
+            shown = f"{self._show(_BARE, amount * 100)}%"
+        elif isinstance(amount, list | tuple):
+            shown = ", ".join(map(self._term, amount))
+        else:
+            shown = self._show(domain, amount) if domain else self._term(amount)
+        if sort in ("attribute", "value"):
+            return f"{shown} ({self._term(name) if sort == 'attribute' else self._cite(name)})"
+        if not parts:
+            return shown
+        texts = [self._in_figures(each, is_outer=False) for each in parts]
+        if sort in _SIGNS:
+            for at, part in enumerate(parts):
+                inner = part.formula.sort
+                is_tight = inner in ("*", "/") and (sort in "+-" or not at)
+                is_run = inner in ("+", "-") and sort in "+-" and not at
+                if part.parts and inner not in ("attribute", "highest", "lowest") and not (is_tight or is_run):
+                    texts[at] = f"({texts[at]})"
+            text = f" {_SIGNS[sort]} ".join(texts)
+        else:
+            text = self._WORDS[f"worked {sort}"].format("; ".join(texts))
+        return f"{text} = {shown}" if is_outer else text
+
+    def _tested(self, rolls: Sequence[_Described], faces: Sequence[object]) -> list[str]:
+        """How the dice of these rolls, which were all tested alike, compare with what was needed."""
+        found = []
+        for at, (test, (left, right)) in enumerate(zip(rolls[0].data["tests"], rolls[0].notes, strict=True)):
+            same = [each.data["tests"][at] for each in rolls]
+            if "select" in test:
+                found += [f"{e['piece']}: {self._in_figures(r.notes[at][0])}" for e, r in zip(same, rolls, strict=True)]
+            elif "count" in test or rolls[1:]:
+                bound = self._WORDS[f"bound {test['operator']}"].format(self._in_figures(right))
+                count = sum(each.get("count", each.get("holds")) for each in same)
+                read = [face for each in same if "count" in each for face in each["roll"]["amount"]]
+                text = self._WORDS["successes"].format(count=count, bound=bound)
+                is_changed = read and sorted(map(str, read)) != sorted(map(str, faces))
+                shown = ", ".join(map(self._term, read))
+                counted = self._WORDS["counted as"].format(shown)
+                if right.dice:
+                    text, is_changed = f"{shown}: {text}", False
+                found += [counted, text] if is_changed and counted not in found else [text]
+            else:
+                operator = test["operator"] if test["holds"] else _OPPOSITES[test["operator"]]
+                bound = self._WORDS[f"bound {operator}"].format(self._in_figures(right))
+                found.append(self._WORDS["compared"].format(roll=self._in_figures(left), bound=bound))
+        return found
+
+
 # ======================================================================================================================
 # Types and constants. Everything from here on comes from the rules.
 
@@ -5297,11 +5804,58 @@ _GRID = _Grid(
     "A B C D E F G H I J K L M N O P Q R S T U V W X Y Z AA BB CC DD EE FF GG", "1 2 3 4 5 6 7 8 9 10", "flat"
 )
 _MF_FROM_1 = _Numbers[int](low=1, whole=True, unit=("MF", "MF"))
+_WHOLE = _Numbers[int](whole=True)
+_RANK_IN_REPULSE = _Formula("rank", "highest", parts=(_Formula("dice", "", domain=_WHOLE), _Formula("piece", "enemy")))
 _D6 = _Die[int]("d6", range(1, 7))
 _INFANTRY_UNIT = _Pieces["InfantryUnit"]("infantry unit")
+_TEST_IN_OVERRUN = _Formula(
+    "test",
+    "<=",
+    parts=(
+        _Formula("dice", "task check", domain=_WHOLE),
+        _Formula("attribute", "morale", parts=(_Formula("piece", ""),), domain=_WHOLE),
+    ),
+)
+_MF = _Numbers[int](whole=True, unit=("MF", "MF"))
+_SUM_IN_OVERRUN = _Formula(
+    "sum",
+    "MF spent",
+    parts=(
+        _Formula(
+            "*",
+            "",
+            parts=(_Formula("number", "", domain=_WHOLE), _Formula("value", "terrain cost", domain=_MF)),
+            domain=_MF,
+        ),
+    ),
+)
 _CAVALRY_UNIT = _Pieces["CavalryUnit"]("cavalry unit")
 _YES_OR_NO = _YesNo()
 _VEHICLE = _Pieces["Vehicle"]("vehicle")
+_MP = _Numbers[int](whole=True, unit=("MP", "MP"))
+_MP_2 = _Numbers[Number](unit=("MP", "MP"))
+_SUM_IN_UNLOAD = _Formula(
+    "sum",
+    "MP spent",
+    parts=(
+        _Formula(
+            "up",
+            "",
+            parts=(
+                _Formula(
+                    "/",
+                    "",
+                    parts=(
+                        _Formula("attribute", "allowance", parts=(_Formula("piece", ""),), domain=_MP),
+                        _Formula("number", "", domain=_WHOLE),
+                    ),
+                    domain=_MP_2,
+                ),
+            ),
+            domain=_MP,
+        ),
+    ),
+)
 _UNIT = _Pieces["Unit"]("unit")
 _MP_FROM_1 = _Numbers[int](low=1, whole=True, unit=("MP", "MP"))
 _FIRE_RESULT = _Members[FireResult]("unharmed", "broken", "eliminated")
@@ -5320,12 +5874,9 @@ _MP_FROM_0 = _Numbers[int](low=0, whole=True, unit=("MP", "MP"))
 _OPTIONAL_UNIT = _Optional(_UNIT)
 _SINGLE_MAN_COUNTER = _Pieces["SingleManCounter"]("single-man counter")
 _SEVERAL_UNIT = _Several(_UNIT)
-_MF = _Numbers[int](whole=True, unit=("MF", "MF"))
-_MP = _Numbers[int](whole=True, unit=("MP", "MP"))
 _SEVERAL_PERSONNEL_UNIT = _Several(_PERSONNEL_UNIT)
 _COUNTER = _Pieces["Counter"]("counter")
 _SEVERAL_COUNTER = _Several(_COUNTER)
-_WHOLE = _Numbers[int](whole=True)
 
 
 class Counter(Piece):
@@ -5369,8 +5920,10 @@ class Unit(Counter):
         _Field("concealment", "concealment", _CONCEALMENT, False, ("{piece} is now {new}.",)),
         _Field("condition", "condition", _CONDITION, False, ("{piece} is now {new}.",)),
         _Field("firepower", "firepower", _WHOLE_FROM_0, False, ("{piece}'s firepower goes from {old} to {new}.",)),
-        _Field("unarmed", "unarmed", _YES_OR_NO, False, ("{piece} is unarmed.", "{piece} is no longer unarmed.")),
-        _Field("captured", "captured", _YES_OR_NO, False, ("{piece} is captured.", "{piece} is no longer captured.")),
+        _Field("unarmed", "unarmed", _YES_OR_NO, False, ("{piece} is now unarmed.", "{piece} is no longer unarmed.")),
+        _Field(
+            "captured", "captured", _YES_OR_NO, False, ("{piece} is now captured.", "{piece} is no longer captured.")
+        ),
         _Field(
             "in melee", "in_melee", _YES_OR_NO, False, ("{piece} is now in melee.", "{piece} is no longer in melee.")
         ),
@@ -5379,10 +5932,7 @@ class Unit(Counter):
             "fired_on",
             _YES_OR_NO,
             False,
-            (
-                "{piece} is now counted as having been fired on.",
-                "{piece} is no longer counted as having been fired on.",
-            ),
+            ("{piece} now counts as having been fired on.", "{piece} no longer counts as having been fired on."),
         ),
     )
 
@@ -5412,7 +5962,7 @@ class PersonnelUnit(Unit):
             "marked_for_close_combat",
             _YES_OR_NO,
             False,
-            ("{piece} is marked for close combat.", "{piece} is no longer marked for close combat."),
+            ("{piece} is now marked for close combat.", "{piece} is no longer marked for close combat."),
         ),
     )
 
@@ -5449,8 +5999,8 @@ class InfantryUnit(PersonnelUnit):
             _YES_OR_NO,
             False,
             (
-                "{piece} is now counted as having failed a task check in this phase.",
-                "{piece} is no longer counted as having failed a task check in this phase.",
+                "{piece} now counts as having failed a task check.",
+                "{piece} no longer counts as having failed a task check.",
             ),
         ),
     )
@@ -5568,7 +6118,7 @@ class CavalryUnit(PersonnelUnit):
     _lineage: ClassVar[tuple[str, ...]] = ("cavalry unit", "personnel unit", "unit", "counter")
     _fields = _attributes(
         PersonnelUnit._fields,
-        _Field("mounted", "mounted", _YES_OR_NO, False, ("{piece} is mounted.", "{piece} is no longer mounted.")),
+        _Field("mounted", "mounted", _YES_OR_NO, False, ("{piece} is now mounted.", "{piece} is no longer mounted.")),
         _Field(
             "CX",
             "cx",
@@ -5707,7 +6257,7 @@ class FireMarker(Piece):
         Piece.__init__(self, id, firer=firer, target=target)
 
 
-class Game(_Limits, _Creation, _Removal, _Guessing):
+class Game(_Limits, _Creation, _Removal, _Guessing, _Workings):
     """One game: its pieces, clock and dice. Each action is done whole, or changes nothing."""
 
     @property
@@ -5730,8 +6280,8 @@ class Game(_Limits, _Creation, _Removal, _Guessing):
     # Actions ==========================================================================================================
 
     def move(self, unit: PersonnelUnit, destination: str, *, dice: Dice = None, answers: Answers = None) -> Result:
-        """2.2 Move. During the movement phase, a personnel unit may move into a hex. To do so, it pays the terrain cost
-        of the hex for the unit (2.1) from its MF left."""
+        """2.1 Move. During the movement phase, a personnel unit may move into a hex. It pays the terrain cost (2.4)
+        from its MF left."""
         if not isinstance(unit, PersonnelUnit) or unit._game is not self:
             unit = _PERSONNEL_UNIT.take(unit, "'unit'", self)
         destination = _GRID.take(destination, "'destination'", self)
@@ -5782,10 +6332,7 @@ class Game(_Limits, _Creation, _Removal, _Guessing):
                 lambda: self._mf_left(unit) < self._ask(_MF_FROM_1, "terrain cost", unit, destination),
                 (
                     "move",
-                    (
-                        "A personnel unit may not move into a hex without paying the terrain cost of the hex for the "
-                        "unit from its MF left."
-                    ),
+                    "A personnel unit may not move into a hex without paying the terrain cost from its MF left.",
                     (),
                 ),
             ),
@@ -5793,21 +6340,21 @@ class Game(_Limits, _Creation, _Removal, _Guessing):
         return self._resolve_deferred(refusals, deferred)
 
     def _one_hex_at_a_time_forbids(self, piece: PersonnelUnit | Vehicle, destination: str) -> bool:
-        """2.5 One hex at a time. A unit may not move into, overrun or drive into a hex unless it is adjacent to the
+        """2.3 One hex at a time. A unit may not move into, overrun or drive into a hex unless it is adjacent to the
         hex."""
         return _GRID.distance(piece.location, destination) != 1
 
     def _own_phase_forbids(self, piece: PersonnelUnit | Vehicle) -> bool:
-        """2.6 Own phase. A unit may not take any action unless its side is the active side."""
+        """2.5 Own phase. A unit may not take any action unless it is on the active side."""
         return piece.side != self.side
 
     def _prisoners_forbids(self, unit: Unit) -> bool:
-        """2.7 Prisoners. A unit may not take any action if it is captured."""
+        """2.6 Prisoners. A captured unit may not take any action."""
         return unit.captured
 
     def _no_entry_forbids_move(self, unit: PersonnelUnit, destination: str, enemy: Counter) -> bool:
-        """2.8 No entry. A personnel unit may not move into or overrun an enemy-held hex. Nor may any unit unload, bail
-        out or dismount in a hex that it shares with an enemy unit."""
+        """2.1a No entry. A personnel unit may not move into or overrun an enemy-held hex. Nor may any unit unload, bail
+        out or dismount in a hex that it shares with an uncaptured enemy unit."""
         if self._detection_allows_move(enemy):
             return self._overridden("no entry", "detection")
         if self._berserk_entry_allows_move(unit):
@@ -5823,17 +6370,17 @@ class Game(_Limits, _Creation, _Removal, _Guessing):
         return True
 
     def _detection_allows_move(self, enemy: Counter) -> bool:
-        """3.2 Detection. A personnel unit may still move into a hex despite an enemy counter that either is a dummy
+        """3.1 Detection. A personnel unit may still move into a hex despite an enemy counter that either is a dummy
         stack or is not known."""
         return isinstance(enemy, DummyStack) or not (isinstance(enemy, Unit) and enemy.concealment == "known")
 
     def _berserk_entry_allows_move(self, unit: PersonnelUnit) -> bool:
-        """4.2 Berserk entry. A berserk unit may move into an enemy-held hex."""
+        """4.1 Berserk entry. A berserk unit may move into an enemy-held hex."""
         return unit.condition == "berserk"
 
     def _no_turning_aside_forbids(self, personnel_unit: PersonnelUnit, destination: str) -> bool:
-        """4.5 No turning aside. Each hex that a berserk unit moves into or overruns must bring it nearer to one of its
-        nearest enemies (4.1)."""
+        """4.1b No turning aside. Each hex that a berserk unit moves into or overruns must bring it nearer to one of its
+        nearest enemies (4.1c)."""
         return (
             personnel_unit.condition == "berserk"
             and not any(
@@ -5843,7 +6390,7 @@ class Game(_Limits, _Creation, _Removal, _Guessing):
         )
 
     def _human_wave_allows_move(self, unit: PersonnelUnit) -> bool:
-        """5.3 Human wave. A unit in a human wave may move into an enemy-held hex."""
+        """5.1b Human wave. A unit in a human wave may move into an enemy-held hex."""
         return isinstance(unit, InfantryUnit) and unit.in_a_human_wave
 
     def _passing_the_disrupted_allows_move(self, enemy: Counter) -> bool:
@@ -5855,7 +6402,7 @@ class Game(_Limits, _Creation, _Removal, _Guessing):
         return isinstance(enemy, Unit) and enemy.unarmed
 
     def _cavalry_charge_allows_move(self, unit: PersonnelUnit, destination: str) -> bool:
-        """9.7 Cavalry charge. Charging cavalry may move into its enemy-held objective, and may dismount in an
+        """9.1a Cavalry charge. Charging cavalry may move into its enemy-held objective, and may dismount in an
         enemy-held hex."""
         return (
             isinstance(unit, CavalryUnit)
@@ -5865,43 +6412,43 @@ class Game(_Limits, _Creation, _Removal, _Guessing):
         )
 
     def _end_of_the_charge_forbids_move(self, unit: PersonnelUnit) -> bool:
-        """9.9 End of the charge. A personnel unit may not move into a hex if it is in its objective."""
+        """2.1 End of the charge. A personnel unit may not move into a hex if it is in its objective."""
         return isinstance(unit, CavalryUnit) and unit.objective is not None and unit.location == unit.objective
 
     def _melee_forbids(self, piece: PersonnelUnit | Vehicle) -> bool:
-        """11.15 Melee. A unit may not move into, overrun or drive into a hex if it is in melee."""
+        """11.6 Melee. A unit in melee may not move into, overrun or drive into a hex."""
         return piece.in_melee
 
     def _staying_aboard_forbids(self, personnel_unit: PersonnelUnit) -> bool:
-        """12.7 Staying aboard. A personnel unit may not move into a hex, overrun a hex or declare a charge if it is
-        aboard a vehicle."""
+        """12.5 Staying aboard. A personnel unit aboard a vehicle may not move into a hex, overrun a hex or declare a
+        charge."""
         return personnel_unit.carrier is not None
 
     def _arrival_applies_to_move(self, destination: str) -> bool:
-        """2.4 Arrival. When a personnel unit moves into a hex, it enters the hex (2.3)."""
+        """2.1b Arrival. When a personnel unit moves into a hex, it enters the hex (2.2)."""
         if self._repulse_applies_to_move(destination):
             return self._overridden("arrival", "repulse")
         return True
 
     def _repulse_applies_to_move(self, destination: str) -> bool:
-        """3.4 Repulse. When a personnel unit moves into a hex and there is a unit that is not known and is among the
-        defenders of the hex (1.19), do this instead: (a) If there is exactly 1 unknown unit in the hex (3.1), the
-        unknown units in the hex become known. (b) Otherwise: (1) The selected units are those of the unknown units in
-        the hex that score highest when each rolls a d6. (2) The selected units become known."""
+        """3.3 Repulse. When a personnel unit moves into a hex and there is a unit among the hex's defenders (1.4) that
+        is not known, do this instead: (a) If there is exactly 1 unknown unit in the hex, the unknown units in the hex
+        become known. (b) Otherwise, do both: (1) The selected units are those of the unknown units in the hex that
+        score highest when each rolls a d6. (2) The selected units become known."""
         return any(
             unit.concealment != "known" for unit in _only(Unit, self._counted(self._defenders(destination), "repulse"))
         )
 
     def _arrival(self, unit: PersonnelUnit, destination: str) -> None:
-        """2.4 Arrival. When a personnel unit moves into a hex, it enters the hex (2.3)."""
+        """2.1b Arrival. When a personnel unit moves into a hex, it enters the hex (2.2)."""
         self._log.append(("rule", "arrival"))
         self._on_entry(unit, destination)
 
     def _repulse(self, unit: PersonnelUnit, destination: str) -> None:
-        """3.4 Repulse. When a personnel unit moves into a hex and there is a unit that is not known and is among the
-        defenders of the hex (1.19), do this instead: (a) If there is exactly 1 unknown unit in the hex (3.1), the
-        unknown units in the hex become known. (b) Otherwise: (1) The selected units are those of the unknown units in
-        the hex that score highest when each rolls a d6. (2) The selected units become known."""
+        """3.3 Repulse. When a personnel unit moves into a hex and there is a unit among the hex's defenders (1.4) that
+        is not known, do this instead: (a) If there is exactly 1 unknown unit in the hex, the unknown units in the hex
+        become known. (b) Otherwise, do both: (1) The selected units are those of the unknown units in the hex that
+        score highest when each rolls a d6. (2) The selected units become known."""
         self._log.append(("rule", "repulse"))
         if len(self._unknown_units(destination)) == 1:
             for unit_2 in self._counted(self._unknown_units(destination), "repulse"):
@@ -5910,14 +6457,16 @@ class Game(_Limits, _Creation, _Removal, _Guessing):
             selected_units: Sequence[Unit] = _extremes(
                 max,
                 self._counted(self._unknown_units(destination), "repulse"),
-                lambda _: self._roll(_D6, 1, "repulse")[0],
+                lambda enemy: self._worked(
+                    "repulse", _RANK_IN_REPULSE, (amount := self._roll(_D6, 1, "repulse")[0]), amount, enemy
+                ),
             )
             for unit_3 in self._counted(selected_units, "repulse"):
                 self._set(unit_3, "concealment", "known", "repulse")
 
     def _berserk_charge_demands_move(self, unit: PersonnelUnit) -> bool:
-        """4.4 Berserk charge. A berserk unit must charge the nearest known enemy, and enter its hex if its MF suffice.
-        The phase cannot end while it can still move."""
+        """4.1a Berserk charge. A berserk unit must charge the nearest known enemy. The phase cannot end while it has
+        the MF to move nearer, or to enter that enemy's hex."""
         return unit.condition == "berserk"
 
     def _berserk_charge_is_owed(self, unit: PersonnelUnit, destination: str) -> bool:
@@ -5984,8 +6533,7 @@ class Game(_Limits, _Creation, _Removal, _Guessing):
         return refusals
 
     def _soviets_and_chinese_forbids_declare_human_wave(self, unit: InfantryUnit) -> bool:
-        """5.2 Soviets and Chinese. An infantry unit may not declare a human wave unless its nationality is Soviet or
-        Chinese."""
+        """5.1a Soviets and Chinese. Only Soviet and Chinese units may do so."""
         return not (
             (unit.nationality is not None and unit.nationality == "Soviet")
             or (unit.nationality is not None and unit.nationality == "Chinese")
@@ -6005,11 +6553,10 @@ class Game(_Limits, _Creation, _Removal, _Guessing):
                     yield {"unit": unit}
 
     def overrun(self, unit: InfantryUnit, destination: str, *, dice: Dice = None, answers: Answers = None) -> Result:
-        """6.2 Overrun. During the movement phase, an infantry unit may overrun a hex. For the task check, roll 2d6. If
-        the total rolled is at most the unit's morale: (a) The unit's MF spent is increased by the cost for the unit to
-        overrun the hex (6.1), and it enters the hex (2.3). (b) For each single-man counter that is not in melee and is
-        among the defenders of the hex (1.19), that single-man counter is overrun by the unit (6.8). Otherwise, the unit
-        is now counted as having failed a task check in this phase."""
+        """6.1 Overrun. During the movement phase, an infantry unit may overrun a hex. For the task check, roll 2d6. If
+        the total rolled is at most the unit's morale, do both: (a) The unit's MF spent is increased by the overrun cost
+        and it enters the hex (2.2). (b) Each single-man counter among the hex's defenders (1.4) that is not in melee is
+        overrun by the unit (6.1b). Otherwise, the unit now counts as having failed a task check."""
         if not isinstance(unit, InfantryUnit) or unit._game is not self:
             unit = _INFANTRY_UNIT.take(unit, "'unit'", self)
         destination = _GRID.take(destination, "'destination'", self)
@@ -6018,12 +6565,32 @@ class Game(_Limits, _Creation, _Removal, _Guessing):
         self._log = [("event", "overrun", unit, destination)]
         self._trail.append(self._log[0])
         try:
-            self._count_steps(1, "overrun")
+            self._count_steps(2, "overrun")
             if refusals := self._refusals_of_overrun(unit, destination):
                 raise _Refused(refusals)
             task_check: list[int] = self._roll(_D6, 2, "overrun")
-            if sum(task_check) <= unit.morale:
-                self._change(unit, "mf_spent", "add", self._overrun_cost(unit, destination), "overrun")
+            if self._worked(
+                "overrun",
+                _TEST_IN_OVERRUN,
+                (task_check_2 := sum(task_check)) <= unit.morale,
+                task_check_2,
+                unit.morale,
+                unit,
+            ):
+                self._change(
+                    unit,
+                    "mf_spent",
+                    "add",
+                    self._worked(
+                        "overrun",
+                        _SUM_IN_OVERRUN,
+                        (amount := 2 * (terrain_cost := self._ask(_MF_FROM_1, "terrain cost", unit, destination))),
+                        amount,
+                        2,
+                        terrain_cost,
+                    ),
+                    "overrun",
+                )
                 self._on_entry(unit, destination)
                 for man in self._counted(
                     [
@@ -6070,14 +6637,14 @@ class Game(_Limits, _Creation, _Removal, _Guessing):
         return self._resolve_deferred(refusals, deferred)
 
     def _no_entry_forbids_overrun(self, destination: str, enemy: Counter) -> bool:
-        """2.8 No entry. A personnel unit may not move into or overrun an enemy-held hex. Nor may any unit unload, bail
-        out or dismount in a hex that it shares with an enemy unit."""
+        """2.1a No entry. A personnel unit may not move into or overrun an enemy-held hex. Nor may any unit unload, bail
+        out or dismount in a hex that it shares with an uncaptured enemy unit."""
         if self._infantry_overrun_allows_overrun(destination, enemy):
             return self._overridden("no entry", "infantry overrun")
         return True
 
     def _infantry_overrun_allows_overrun(self, destination: str, enemy: Counter) -> bool:
-        """6.3 Infantry overrun. An infantry unit may overrun a hex whose only defender is a single-man counter."""
+        """6.1a Infantry overrun. An infantry unit may overrun a hex whose only defender is a single-man counter."""
         return (
             isinstance(enemy, SingleManCounter)
             and not any(
@@ -6086,8 +6653,8 @@ class Game(_Limits, _Creation, _Removal, _Guessing):
         )
 
     def _overrun_target_forbids_overrun(self, destination: str) -> bool:
-        """6.4 Overrun target. An infantry unit may not overrun a hex unless there is a known single-man counter among
-        the defenders of the hex (1.19)."""
+        """6.1 Overrun target. An infantry unit may not overrun a hex unless there is a known single-man counter among
+        the hex's defenders (1.4)."""
         return not any(
             single_man_counter.concealment == "known"
             for single_man_counter in _only(
@@ -6096,12 +6663,12 @@ class Game(_Limits, _Creation, _Removal, _Guessing):
         )
 
     def _overrun_reach_forbids_overrun(self, unit: InfantryUnit, destination: str) -> bool:
-        """6.5 Overrun reach. An infantry unit may not overrun a hex if the cost for the unit to overrun the hex (6.1)
-        is more than the unit's MF left."""
+        """6.1 Overrun reach. An infantry unit may not overrun a hex if the overrun cost is more than the unit's MF
+        left."""
         return self._overrun_cost(unit, destination) > self._mf_left(unit)
 
     def _no_second_try_forbids_overrun(self, unit: InfantryUnit) -> bool:
-        """6.6 No second try. An infantry unit may not overrun a hex if it has failed a task check in this phase."""
+        """6.1 No second try. An infantry unit that has failed a task check may not overrun a hex."""
         return unit.balked
 
     def _candidates_for_overrun(self, actor: Piece | None) -> Iterator[dict[str, object]]:
@@ -6136,8 +6703,8 @@ class Game(_Limits, _Creation, _Removal, _Guessing):
                             yield {"unit": unit, "destination": destination}
 
     def declare_charge(self, unit: CavalryUnit, place: str, *, dice: Dice = None, answers: Answers = None) -> Result:
-        """9.3 Declare charge. Once per turn, during the movement phase, a cavalry unit may declare a charge at a hex.
-        As a result, its objective becomes the hex."""
+        """9.1 Declare charge. Once per turn, during the movement phase, a cavalry unit may declare a charge at a hex.
+        Its objective becomes the hex."""
         if not isinstance(unit, CavalryUnit) or unit._game is not self:
             unit = _CAVALRY_UNIT.take(unit, "'unit'", self)
         place = _GRID.take(place, "'place'", self)
@@ -6177,17 +6744,17 @@ class Game(_Limits, _Creation, _Removal, _Guessing):
         return self._resolve_deferred(refusals, deferred)
 
     def _fitness_to_charge_forbids_declare_charge(self, unit: CavalryUnit) -> bool:
-        """9.4 Fitness to charge. A cavalry unit may not declare a charge unless it is mounted and is in good order."""
+        """9.1 Fitness to charge. A cavalry unit may not declare a charge unless it is mounted and is in good order."""
         return not (unit.mounted and unit.condition == "in good order")
 
     def _charge_distance_forbids_declare_charge(self, unit: CavalryUnit, place: str) -> bool:
-        """9.5 Charge distance. A cavalry unit may not declare a charge at a hex if it is less than 3 hexes from the
+        """9.1 Charge distance. A cavalry unit may not declare a charge at a hex if it is less than 3 hexes from the
         hex."""
         return _GRID.distance(unit.location, place) < 3
 
     def _charge_target_forbids_declare_charge(self, unit: CavalryUnit, place: str) -> bool:
-        """9.6 Charge target. A cavalry unit may not declare a charge at a hex unless both of these are true: (a) There
-        is a known unit among the defenders of the hex (1.19). (b) The cavalry unit has a line of sight to the hex."""
+        """9.1 Charge target. A cavalry unit may not declare a charge at a hex unless both of these are true: (a) There
+        is a known unit among the hex's defenders (1.4). (b) The cavalry unit has a line of sight to the hex."""
         return not (
             any(
                 unit_2.concealment == "known"
@@ -6218,7 +6785,7 @@ class Game(_Limits, _Creation, _Removal, _Guessing):
                             yield {"unit": unit, "place": place}
 
     def dismount(self, unit: CavalryUnit, *, dice: Dice = None, answers: Answers = None) -> Result:
-        """9.12 Dismount. During the movement phase, a cavalry unit may dismount. It is no longer mounted."""
+        """9.3 Dismount. During the movement phase, a cavalry unit may dismount. It is no longer mounted."""
         if not isinstance(unit, CavalryUnit) or unit._game is not self:
             unit = _CAVALRY_UNIT.take(unit, "'unit'", self)
         if dice is not None or answers is not None or self._busy:
@@ -6248,8 +6815,8 @@ class Game(_Limits, _Creation, _Removal, _Guessing):
         return refusals
 
     def _no_entry_forbids_dismount(self, unit: CavalryUnit) -> bool:
-        """2.8 No entry. A personnel unit may not move into or overrun an enemy-held hex. Nor may any unit unload, bail
-        out or dismount in a hex that it shares with an enemy unit."""
+        """2.1a No entry. A personnel unit may not move into or overrun an enemy-held hex. Nor may any unit unload, bail
+        out or dismount in a hex that it shares with an uncaptured enemy unit."""
         if not self._engaged(unit):
             return False
         if self._cavalry_charge_allows_dismount(unit):
@@ -6257,12 +6824,12 @@ class Game(_Limits, _Creation, _Removal, _Guessing):
         return True
 
     def _cavalry_charge_allows_dismount(self, unit: CavalryUnit) -> bool:
-        """9.7 Cavalry charge. Charging cavalry may move into its enemy-held objective, and may dismount in an
+        """9.1a Cavalry charge. Charging cavalry may move into its enemy-held objective, and may dismount in an
         enemy-held hex."""
         return self._charging(unit)
 
     def _men_on_foot_forbids_dismount(self, unit: CavalryUnit) -> bool:
-        """9.13 Men on foot. A cavalry unit may not dismount unless it is mounted."""
+        """9.3 Men on foot. A cavalry unit may not dismount unless it is mounted."""
         return not unit.mounted
 
     def _candidates_for_dismount(self, actor: Piece | None) -> Iterator[dict[str, object]]:
@@ -6273,8 +6840,8 @@ class Game(_Limits, _Creation, _Removal, _Guessing):
                         yield {"unit": unit}
 
     def unload(self, unit: Vehicle, *, dice: Dice = None, answers: Answers = None) -> Result:
-        """10.1 Unload. During the movement phase, a vehicle may unload its passengers. To do so, it pays a quarter of
-        its allowance, rounded up, from its MP left. Each of its passengers leaves its vehicle (10.3)."""
+        """10.1 Unload. During the movement phase, a vehicle may unload its passengers. It pays a quarter of its
+        allowance, rounded up, from its MP left. Each of its passengers leaves its vehicle (10.3)."""
         if not isinstance(unit, Vehicle) or unit._game is not self:
             unit = _VEHICLE.take(unit, "'unit'", self)
         if dice is not None or answers is not None or self._busy:
@@ -6284,7 +6851,16 @@ class Game(_Limits, _Creation, _Removal, _Guessing):
         try:
             if refusals := self._refusals_of_unload(unit):
                 raise _Refused(refusals)
-            cost = _round_up(_divide(unit.allowance, 4, "unload"), 1)
+            cost = self._worked(
+                "unload",
+                _SUM_IN_UNLOAD,
+                (amount_2 := _round_up((amount := _divide(unit.allowance, 4, "unload")), 1)),
+                amount_2,
+                amount,
+                unit.allowance,
+                unit,
+                4,
+            )
             self._change(unit, "mp_spent", "add", cost, "unload")
             for passenger in self._counted(self._passengers(unit), "unload"):
                 if self._unless_removed(passenger) is None:
@@ -6325,8 +6901,8 @@ class Game(_Limits, _Creation, _Removal, _Guessing):
         return self._resolve_deferred(refusals, deferred)
 
     def _no_entry_forbids(self, piece: PersonnelUnit | Vehicle) -> bool:
-        """2.8 No entry. A personnel unit may not move into or overrun an enemy-held hex. Nor may any unit unload, bail
-        out or dismount in a hex that it shares with an enemy unit."""
+        """2.1a No entry. A personnel unit may not move into or overrun an enemy-held hex. Nor may any unit unload, bail
+        out or dismount in a hex that it shares with an uncaptured enemy unit."""
         if not self._engaged(piece):
             return False
         if self._unloading_among_enemies_allows(piece):
@@ -6334,15 +6910,15 @@ class Game(_Limits, _Creation, _Removal, _Guessing):
         return True
 
     def _unloading_among_enemies_allows(self, piece: PersonnelUnit | Vehicle) -> bool:
-        """10.4 Unloading among enemies. A unit may still unload its passengers or bail out if it is engaged."""
+        """10.1a Unloading among enemies. An engaged unit may still unload its passengers or bail out."""
         return self._engaged(piece)
 
     def _unloading_at_a_halt_forbids_unload(self, unit: Vehicle) -> bool:
-        """10.6 Unloading at a halt. A vehicle may not unload its passengers if it is moving."""
+        """10.1 Unloading at a halt. A moving vehicle may not unload its passengers."""
         return unit.moving
 
     def _empty_seats_forbids_unload(self, unit: Vehicle) -> bool:
-        """10.7 Empty seats. A vehicle may not unload its passengers if it has no passengers. A personnel unit may not
+        """10.1 Empty seats. A vehicle that has no passengers may not unload its passengers. A personnel unit may not
         bail out unless it is aboard a vehicle."""
         return len(self._passengers(unit)) == 0
 
@@ -6362,8 +6938,7 @@ class Game(_Limits, _Creation, _Removal, _Guessing):
                         yield {"unit": unit}
 
     def bail_out(self, unit: PersonnelUnit, *, dice: Dice = None, answers: Answers = None) -> Result:
-        """10.2 Bail out. During the movement phase, a personnel unit may bail out. As a result, it leaves its vehicle
-        (10.3)."""
+        """10.2 Bail out. During the movement phase, a personnel unit may bail out. It leaves its vehicle (10.3)."""
         if not isinstance(unit, PersonnelUnit) or unit._game is not self:
             unit = _PERSONNEL_UNIT.take(unit, "'unit'", self)
         if dice is not None or answers is not None or self._busy:
@@ -6393,7 +6968,7 @@ class Game(_Limits, _Creation, _Removal, _Guessing):
         return refusals
 
     def _empty_seats_forbids_bail_out(self, unit: PersonnelUnit) -> bool:
-        """10.7 Empty seats. A vehicle may not unload its passengers if it has no passengers. A personnel unit may not
+        """10.1 Empty seats. A vehicle that has no passengers may not unload its passengers. A personnel unit may not
         bail out unless it is aboard a vehicle."""
         return unit.carrier is None
 
@@ -6405,8 +6980,8 @@ class Game(_Limits, _Creation, _Removal, _Guessing):
                         yield {"unit": unit}
 
     def defensive_fire(self, firer: Unit, target: Unit, *, dice: Dice = None, answers: Answers = None) -> Result:
-        """11.9 Defensive fire. During the movement phase, a unit may fire defensively at a target, which must be a
-        unit. As a result, the unit attacks the target (11.8)."""
+        """11.4 Defensive fire. During the movement phase, a unit may fire defensively at a target, which must be a
+        unit. The unit attacks the target (11.3)."""
         if not isinstance(firer, Unit) or firer._game is not self:
             firer = _UNIT.take(firer, "'firer'", self)
         if not isinstance(target, Unit) or target._game is not self:
@@ -6440,7 +7015,7 @@ class Game(_Limits, _Creation, _Removal, _Guessing):
         return refusals
 
     def _own_phase_forbids_defensive_fire(self, firer: Unit) -> bool:
-        """2.6 Own phase. A unit may not take any action unless its side is the active side."""
+        """2.5 Own phase. A unit may not take any action unless it is on the active side."""
         if firer.side == self.side:
             return False
         if self._fire_out_of_turn_allows_defensive_fire(firer):
@@ -6448,28 +7023,28 @@ class Game(_Limits, _Creation, _Removal, _Guessing):
         return True
 
     def _fire_out_of_turn_allows_defensive_fire(self, firer: Unit) -> bool:
-        """11.10 Fire out of turn. A unit may fire defensively even if its side is not the active side."""
+        """11.4a Fire out of turn. A unit may fire defensively even if it is not on the active side."""
         return firer.side != self.side
 
     def _defenders_only_forbids_defensive_fire(self, firer: Unit, target: Unit) -> bool:
-        """11.11 Defenders only. A unit may not fire defensively at a target if the unit's side is the active side or
-        the target's side is not the active side."""
+        """11.4 Defenders only. A unit may not fire defensively at a target if the unit is on the active side or the
+        target is not on the active side."""
         return firer.side == self.side or target.side != self.side
 
     def _empty_hands_forbids_defensive_fire(self, firer: Unit) -> bool:
-        """11.12 Empty hands. A unit may not fire defensively if it is unarmed."""
+        """11.4 Empty hands. An unarmed unit may not fire defensively."""
         return firer.unarmed
 
     def _marking_fire_applies_to_defensive_fire(self, target: Unit) -> bool:
-        """4.8 Marking fire. When a unit fires defensively at a target that is berserk and is in play, a new fire marker
-        comes into play, with the unit as its firer and the target as its target. When the movement phase ends, every
-        fire marker is removed from play."""
+        """Marking fire. After a unit fires defensively at a target, if the target is berserk and is in play, a new fire
+        marker comes into play, with the unit as its firer and the target as its target. At the end of the movement
+        phase, every fire marker is removed from play."""
         return target.condition == "berserk" and target._game is self
 
     def _marking_fire(self, firer: Unit, target: Unit) -> None:
-        """4.8 Marking fire. When a unit fires defensively at a target that is berserk and is in play, a new fire marker
-        comes into play, with the unit as its firer and the target as its target. When the movement phase ends, every
-        fire marker is removed from play."""
+        """Marking fire. After a unit fires defensively at a target, if the target is berserk and is in play, a new fire
+        marker comes into play, with the unit as its firer and the target as its target. At the end of the movement
+        phase, every fire marker is removed from play."""
         self._log.append(("rule", "marking fire"))
         self._create(
             FireMarker(
@@ -6479,7 +7054,7 @@ class Game(_Limits, _Creation, _Removal, _Guessing):
         )
 
     def _fire_on_the_berserk_demands_defensive_fire(self, firer: Unit, target: Unit) -> bool:
-        """4.6 Fire on the berserk. A unit must fire defensively at least once at each berserk enemy in its hex. A shot
+        """4.1d Fire on the berserk. A unit must fire defensively at least once at each berserk enemy in its hex. A shot
         earlier in the phase counts. The phase cannot end while such a shot is owed and possible."""
         return (
             target.condition == "berserk"
@@ -6506,8 +7081,8 @@ class Game(_Limits, _Creation, _Removal, _Guessing):
                                 yield {"firer": firer, "target": target}
 
     def start(self, unit: Vehicle, *, dice: Dice = None, answers: Answers = None) -> Result:
-        """12.2 Start. During the movement phase, a vehicle may start. To do so, it pays 1 MP from its MP left. It is
-        now moving."""
+        """12.1 Start. During the movement phase, a vehicle may start. It pays 1 MP from its MP left. It is now
+        moving."""
         if not isinstance(unit, Vehicle) or unit._game is not self:
             unit = _VEHICLE.take(unit, "'unit'", self)
         if dice is not None or answers is not None or self._busy:
@@ -6543,8 +7118,8 @@ class Game(_Limits, _Creation, _Removal, _Guessing):
         return self._resolve_deferred(refusals, deferred)
 
     def _starting_and_stopping_forbids_start(self, unit: Vehicle) -> bool:
-        """12.6 Starting and stopping. A vehicle may not drive into a hex or stop unless it is moving. A vehicle may not
-        start if it is moving."""
+        """12.2 Starting and stopping. A vehicle may not drive into a hex or stop unless it is moving. A moving vehicle
+        may not start."""
         return unit.moving
 
     def _candidates_for_start(self, actor: Piece | None) -> Iterator[dict[str, object]]:
@@ -6554,9 +7129,8 @@ class Game(_Limits, _Creation, _Removal, _Guessing):
                     yield {"unit": unit}
 
     def drive(self, unit: Vehicle, destination: str, *, dice: Dice = None, answers: Answers = None) -> Result:
-        """12.3 Drive. During the movement phase, a vehicle may drive into a hex. To do so, it pays the cost of the hex
-        for the vehicle (12.1) from its MP left. As a result, its passengers are placed in the hex and it enters the hex
-        (2.3)."""
+        """12.2 Drive. During the movement phase, a vehicle may drive into a hex. It pays the driving cost from its MP
+        left. Its passengers are placed in the hex and it enters the hex (2.2)."""
         if not isinstance(unit, Vehicle) or unit._game is not self:
             unit = _VEHICLE.take(unit, "'unit'", self)
         destination = _GRID.take(destination, "'destination'", self)
@@ -6595,21 +7169,14 @@ class Game(_Limits, _Creation, _Removal, _Guessing):
         deferred.append(
             (
                 lambda: self._mp_left(unit) < self._ask(_MP_FROM_1, "driving cost", unit, destination),
-                (
-                    "drive",
-                    (
-                        "A vehicle may not drive into a hex without paying the cost of the hex for the vehicle from its"
-                        " MP left."
-                    ),
-                    (),
-                ),
+                ("drive", "A vehicle may not drive into a hex without paying the driving cost from its MP left.", ()),
             ),
         )
         return self._resolve_deferred(refusals, deferred)
 
     def _starting_and_stopping_forbids(self, unit: Vehicle) -> bool:
-        """12.6 Starting and stopping. A vehicle may not drive into a hex or stop unless it is moving. A vehicle may not
-        start if it is moving."""
+        """12.2 Starting and stopping. A vehicle may not drive into a hex or stop unless it is moving. A moving vehicle
+        may not start."""
         return not unit.moving
 
     def _candidates_for_drive(self, actor: Piece | None) -> Iterator[dict[str, object]]:
@@ -6621,8 +7188,8 @@ class Game(_Limits, _Creation, _Removal, _Guessing):
                             yield {"unit": unit, "destination": destination}
 
     def stop(self, unit: Vehicle, *, dice: Dice = None, answers: Answers = None) -> Result:
-        """12.4 Stop. During the movement phase, a vehicle may stop. To do so, it pays 1 MP from its MP left. It is no
-        longer moving."""
+        """12.3 Stop. During the movement phase, a vehicle may stop. It pays 1 MP from its MP left. It is no longer
+        moving."""
         if not isinstance(unit, Vehicle) or unit._game is not self:
             unit = _VEHICLE.take(unit, "'unit'", self)
         if dice is not None or answers is not None or self._busy:
@@ -6664,8 +7231,8 @@ class Game(_Limits, _Creation, _Removal, _Guessing):
                     yield {"unit": unit}
 
     def delay(self, unit: Vehicle, pause: int | str, *, dice: Dice = None, answers: Answers = None) -> Result:
-        """12.5 Delay. During the movement phase, a vehicle may spend a pause in delay. The pause must be 1 MP or more.
-        To do so, the vehicle pays the pause from its MP left."""
+        """12.4 Delay. During the movement phase, a vehicle may spend a pause in delay. The pause must be 1 MP or more.
+        The vehicle pays the pause from its MP left."""
         if not isinstance(unit, Vehicle) or unit._game is not self:
             unit = _VEHICLE.take(unit, "'unit'", self)
         exact_pause = _MP_FROM_1.take(pause, "'pause'", self)
@@ -6834,7 +7401,7 @@ class Game(_Limits, _Creation, _Removal, _Guessing):
     # Events ===========================================================================================================
 
     def _on_entry(self, unit: Unit, destination: str) -> None:
-        """2.3 Entry. When a unit enters a hex, it is placed in the hex."""
+        """2.2 Entry. When a unit enters a hex, it is placed in the hex."""
         self._log.append(("event", "entry", unit, destination))
         self._move(unit, "location", destination, "entry")
         charging_home_holds = self._charging_home_applies_to_entry(unit, destination)
@@ -6845,9 +7412,9 @@ class Game(_Limits, _Creation, _Removal, _Guessing):
             self._charging_home(unit, destination)
 
     def _charging_home_applies_to_entry(self, unit: Unit, destination: str) -> bool:
-        """9.8 Charging home. When a unit enters a hex, if it is charging and the hex is the unit's objective: (a) If
-        the unit survives all defensive fire, it attacks each enemy unit among the defenders of the hex (1.19 and 11.8).
-        (b) Otherwise, the unit no longer has an objective. Apply this after the recapture rule (8.2)."""
+        """9.2 Charging home. When a charging unit enters a hex and the hex is the unit's objective: (a) If the unit
+        survives all defensive fire, it attacks each enemy unit among the hex's defenders (1.4 and 11.3). (b) Otherwise,
+        the unit no longer has an objective. Apply this after recapture (8.2)."""
         return (
             isinstance(unit, CavalryUnit)
             and self._charging(unit)
@@ -6856,15 +7423,15 @@ class Game(_Limits, _Creation, _Removal, _Guessing):
         )
 
     def _dummies(self, unit: Unit, destination: str) -> None:
-        """3.3 Dummies. When a unit enters a hex, every dummy stack among the defenders of the hex (1.19) is removed
-        from play."""
+        """3.2 Dummies. When a unit enters a hex, every dummy stack among the hex's defenders (1.4) is removed from
+        play."""
         self._log.append(("rule", "dummies"))
         for dummy_stack in _only(DummyStack, self._counted(self._defenders(destination), "dummies")):
             self._remove(dummy_stack, "dummies")
 
     def _surrender(self, unit: Unit, destination: str) -> None:
         """7.2 Surrender. When a unit enters a hex or a phase starts, every disrupted, engaged unit is captured. Apply
-        this after the dummies rule (3.3)."""
+        this after dummies (3.2)."""
         self._log.append(("rule", "surrender"))
         for unit_2 in self._counted(
             [
@@ -6877,8 +7444,8 @@ class Game(_Limits, _Creation, _Removal, _Guessing):
             self._set(unit_2, "captured", True, "surrender")
 
     def _recapture(self, unit: Unit, destination: str) -> None:
-        """8.2 Recapture. When a unit enters a hex, it fights each unarmed enemy unit among the defenders of the hex
-        (1.19) in close combat (11.14). Apply this after the surrender rule (7.2)."""
+        """8.2 Recapture. When a unit enters a hex, it fights each unarmed enemy unit among the hex's defenders (1.4) in
+        close combat (11.5). Apply this after surrender (7.2)."""
         self._log.append(("rule", "recapture"))
         for enemy in self._counted(
             [enemy for enemy in _only(Unit, self._counted(self._defenders(destination), "recapture")) if enemy.unarmed],
@@ -6889,9 +7456,9 @@ class Game(_Limits, _Creation, _Removal, _Guessing):
             self._on_close_combat(unit, enemy)
 
     def _charging_home(self, unit: Unit, destination: str) -> None:
-        """9.8 Charging home. When a unit enters a hex, if it is charging and the hex is the unit's objective: (a) If
-        the unit survives all defensive fire, it attacks each enemy unit among the defenders of the hex (1.19 and 11.8).
-        (b) Otherwise, the unit no longer has an objective. Apply this after the recapture rule (8.2)."""
+        """9.2 Charging home. When a charging unit enters a hex and the hex is the unit's objective: (a) If the unit
+        survives all defensive fire, it attacks each enemy unit among the hex's defenders (1.4 and 11.3). (b) Otherwise,
+        the unit no longer has an objective. Apply this after recapture (8.2)."""
         assert isinstance(unit, CavalryUnit)
         self._log.append(("rule", "charging home"))
         if self._ask(_YES_OR_NO, "survives defensive fire", unit):
@@ -6903,11 +7470,10 @@ class Game(_Limits, _Creation, _Removal, _Guessing):
             self._move(unit, "objective", None, "charging home")
 
     def _on_fight_or_retreat(self, man: SingleManCounter, attacker: InfantryUnit) -> None:
-        """6.8 Fight or retreat. When a single-man counter is overrun by an attacker, the single-man counter's side
-        chooses one of the following: (a) Fight. The attacker fights the single-man counter in close combat (11.14). (b)
-        Retreat. The attacker's side chooses a hex that is open to the retreat of the single-man counter and is adjacent
-        to the single-man counter. If there is one, the single-man counter is placed in that hex. If there is none, the
-        attacker fights the single-man counter in close combat."""
+        """6.1b Fight or retreat. When a single-man counter is overrun by an attacker, his side chooses one of the
+        following: (a) Fight. The attacker fights him in close combat (11.5). (b) Retreat. The attacker's side chooses a
+        hex that is open to the retreat of the counter and is adjacent to him, and he is placed in that hex; if there is
+        none, the attacker fights him in close combat."""
         self._log.append(("event", "fight or retreat", man, attacker))
         choice = self._choose(man.side, ("fight", "retreat"), "fight or retreat")
         if choice == "fight":
@@ -6932,21 +7498,18 @@ class Game(_Limits, _Creation, _Removal, _Guessing):
             self._hot_landing(unit)
 
     def _hot_landing_applies_to_landing(self, unit: PersonnelUnit) -> bool:
-        """10.5 Hot landing. When a personnel unit leaves its vehicle and it is engaged, it is marked for close
-        combat."""
+        """10.3a Hot landing. When an engaged personnel unit leaves its vehicle, it is now marked for close combat."""
         return self._engaged(unit)
 
     def _hot_landing(self, unit: PersonnelUnit) -> None:
-        """10.5 Hot landing. When a personnel unit leaves its vehicle and it is engaged, it is marked for close
-        combat."""
+        """10.3a Hot landing. When an engaged personnel unit leaves its vehicle, it is now marked for close combat."""
         self._log.append(("rule", "hot landing"))
         self._set(unit, "marked_for_close_combat", True, "hot landing")
 
     def _on_attack(self, firer: Unit, target: Unit) -> None:
-        """11.8 Attack. When a unit attacks a target, the target is now counted as having been fired on. Find the result
-        of fire on the target, given the unit's attack strength (11.3) and the unit's attack penalty (11.4 and 11.7). If
-        the result is broken, the target becomes broken. Otherwise, if the result is eliminated, the target is removed
-        from play."""
+        """11.3 Attack. When a unit attacks a target, the target now counts as having been fired on. Find the result of
+        fire on the target, given the unit's attack strength (11.1) and the unit's attack penalty (11.2). Apply the
+        result: (a) Broken: the target becomes broken. (b) Eliminated: the target is removed from play."""
         self._log.append(("event", "attack", firer, target))
         self._set(target, "fired_on", True, "attack")
         result: FireResult = self._ask(
@@ -6962,9 +7525,9 @@ class Game(_Limits, _Creation, _Removal, _Guessing):
             self._remove(target, "attack")
 
     def _on_close_combat(self, attacker: Unit, foe: Unit) -> None:
-        """11.14 Close combat. When a unit fights a foe in close combat, the result is the fate of the foe in close
-        combat with the unit (11.13). If the result is eliminated, the foe is removed from play. Otherwise, if the
-        result is captured, the foe is captured. Otherwise, the unit and the foe are now in melee."""
+        """11.5 Close combat. When a unit fights a foe in close combat, the result is the fate of the foe in close
+        combat with the unit. Apply the result: (a) Eliminated: the foe is removed from play. (b) Captured: the foe is
+        now captured. (c) Undecided: the unit and the foe are now in melee."""
         self._log.append(("event", "close combat", attacker, foe))
         result: CloseCombatResult = self._ask(_CLOSE_COMBAT_RESULT, "close combat result", attacker, foe)
         if result == "eliminated":
@@ -6980,9 +7543,9 @@ class Game(_Limits, _Creation, _Removal, _Guessing):
         self._marking_fire_2()
 
     def _marking_fire_2(self) -> None:
-        """4.8 Marking fire. When a unit fires defensively at a target that is berserk and is in play, a new fire marker
-        comes into play, with the unit as its firer and the target as its target. When the movement phase ends, every
-        fire marker is removed from play."""
+        """Marking fire. After a unit fires defensively at a target, if the target is berserk and is in play, a new fire
+        marker comes into play, with the unit as its firer and the target as its target. At the end of the movement
+        phase, every fire marker is removed from play."""
         self._log.append(("rule", "marking fire"))
         for fire_marker in self._counted(self._every(FireMarker), "marking fire"):
             self._remove(fire_marker, "marking fire")
@@ -6993,7 +7556,7 @@ class Game(_Limits, _Creation, _Removal, _Guessing):
 
     def _surrender_2(self) -> None:
         """7.2 Surrender. When a unit enters a hex or a phase starts, every disrupted, engaged unit is captured. Apply
-        this after the dummies rule (3.3)."""
+        this after dummies (3.2)."""
         self._log.append(("rule", "surrender"))
         for unit in self._counted(
             [
@@ -7010,7 +7573,7 @@ class Game(_Limits, _Creation, _Removal, _Guessing):
         self._surrender_before_rout()
 
     def _surrender_before_rout(self) -> None:
-        """7.3 Surrender before rout. When the rout phase starts, every disrupted, threatened unit is captured."""
+        """7.3 Surrender before rout. At the start of the rout phase, every disrupted, threatened unit is captured."""
         self._log.append(("rule", "surrender before rout"))
         for unit in self._counted(
             [
@@ -7025,13 +7588,11 @@ class Game(_Limits, _Creation, _Removal, _Guessing):
     # Values ===========================================================================================================
 
     def enemies(self, unit: Unit) -> Sequence[Unit]:
-        """1.7 Enemies. A unit's enemies are all the other units that are not on the same side as the unit and are not
-        captured."""
+        """1.1a Enemies. A unit's enemies are all the enemy units that are not captured."""
         return cast("Sequence[Unit]", self._certain_value("enemies", unit))
 
     def _enemies(self, unit: Unit) -> Sequence[Unit]:
-        """1.7 Enemies. A unit's enemies are all the other units that are not on the same side as the unit and are not
-        captured."""
+        """1.1a Enemies. A unit's enemies are all the enemy units that are not captured."""
         return [
             other
             for other in self._counted(self._every(Unit), "enemies")
@@ -7039,30 +7600,30 @@ class Game(_Limits, _Creation, _Removal, _Guessing):
         ]
 
     def engaged(self, unit: Unit) -> bool:
-        """1.8 Engaged. A unit is engaged if at least one of its enemies is in the same hex as the unit."""
+        """1.1a Engaged. A unit is engaged if at least one of its enemies is in the same hex as the unit."""
         return cast("bool", self._certain_value("engaged", unit))
 
     def _engaged(self, unit: Unit) -> bool:
-        """1.8 Engaged. A unit is engaged if at least one of its enemies is in the same hex as the unit."""
+        """1.1a Engaged. A unit is engaged if at least one of its enemies is in the same hex as the unit."""
         return any(unit_2.location == unit.location for unit_2 in self._counted(self._enemies(unit), "engaged"))
 
     def threatened(self, unit: Unit) -> bool:
-        """1.9 Threatened. A unit is threatened if at least one of its enemies is within 1 hex of the unit."""
+        """1.1a Threatened. A unit is threatened if at least one of its enemies is within 1 hex of the unit."""
         return cast("bool", self._certain_value("threatened", unit))
 
     def _threatened(self, unit: Unit) -> bool:
-        """1.9 Threatened. A unit is threatened if at least one of its enemies is within 1 hex of the unit."""
+        """1.1a Threatened. A unit is threatened if at least one of its enemies is within 1 hex of the unit."""
         return any(
             _GRID.distance(unit_2.location, unit.location) <= 1
             for unit_2 in self._counted(self._enemies(unit), "threatened")
         )
 
     def full_mf(self, personnel_unit: PersonnelUnit) -> int:
-        """1.11 Full MF. Unless a rule says otherwise, a personnel unit's full MF is its allowance."""
+        """1.1c Full MF. Unless a rule says otherwise, a personnel unit's full MF is its allowance."""
         return cast("int", self._certain_value("full MF", personnel_unit))
 
     def _full_mf(self, personnel_unit: PersonnelUnit) -> int:
-        """1.11 Full MF. Unless a rule says otherwise, a personnel unit's full MF is its allowance."""
+        """1.1c Full MF. Unless a rule says otherwise, a personnel unit's full MF is its allowance."""
         rules: list[str] = []
         bases: list[tuple[str, int]] = []
         if self._berserk_speed_applies_to_full_mf(personnel_unit):
@@ -7073,49 +7634,49 @@ class Game(_Limits, _Creation, _Removal, _Guessing):
         return result
 
     def _berserk_speed_applies_to_full_mf(self, personnel_unit: PersonnelUnit) -> bool:
-        """4.3 Berserk speed. A personnel unit's full MF (1.11) is 8 MF if it is berserk."""
+        """1.1c Berserk speed. A personnel unit's full MF is 8 MF if it is berserk."""
         return personnel_unit.condition == "berserk"
 
     def mf_left(self, personnel_unit: PersonnelUnit) -> int:
-        """1.12 MF left. A personnel unit's MF left is its full MF minus its MF spent."""
+        """1.1b MF left. A personnel unit's MF left is its full MF minus its MF spent."""
         return cast("int", self._certain_value("MF left", personnel_unit))
 
     def _mf_left(self, personnel_unit: PersonnelUnit) -> int:
-        """1.12 MF left. A personnel unit's MF left is its full MF minus its MF spent."""
+        """1.1b MF left. A personnel unit's MF left is its full MF minus its MF spent."""
         return self._full_mf(personnel_unit) - personnel_unit.mf_spent
 
     def charging(self, cavalry_unit: CavalryUnit) -> bool:
-        """1.15 Charging. A cavalry unit is charging if it has an objective, is mounted and is in good order."""
+        """1.1e Charging. A cavalry unit is charging if it has an objective, is mounted and is in good order."""
         return cast("bool", self._certain_value("charging", cavalry_unit))
 
     def _charging(self, cavalry_unit: CavalryUnit) -> bool:
-        """1.15 Charging. A cavalry unit is charging if it has an objective, is mounted and is in good order."""
+        """1.1e Charging. A cavalry unit is charging if it has an objective, is mounted and is in good order."""
         return cavalry_unit.objective is not None and cavalry_unit.mounted and cavalry_unit.condition == "in good order"
 
     def mp_left(self, vehicle: Vehicle) -> int:
-        """1.17 MP left. A vehicle's MP left is its allowance minus its MP spent."""
+        """1.1f MP left. A vehicle's MP left is its allowance minus its MP spent."""
         return cast("int", self._certain_value("MP left", vehicle))
 
     def _mp_left(self, vehicle: Vehicle) -> int:
-        """1.17 MP left. A vehicle's MP left is its allowance minus its MP spent."""
+        """1.1f MP left. A vehicle's MP left is its allowance minus its MP spent."""
         return vehicle.allowance - vehicle.mp_spent
 
     def passengers(self, vehicle: Vehicle) -> Sequence[PersonnelUnit]:
-        """1.18 Passengers. A vehicle's passengers are all the personnel units aboard the vehicle."""
+        """1.1g Passengers. A vehicle's passengers are all the personnel units aboard it."""
         return cast("Sequence[PersonnelUnit]", self._certain_value("passengers", vehicle))
 
     def _passengers(self, vehicle: Vehicle) -> Sequence[PersonnelUnit]:
-        """1.18 Passengers. A vehicle's passengers are all the personnel units aboard the vehicle."""
+        """1.1g Passengers. A vehicle's passengers are all the personnel units aboard it."""
         return self._counted(self._holding(PersonnelUnit, "carrier", vehicle), "passengers")
 
     def defenders(self, place: str) -> Sequence[Counter]:
-        """1.19 Defenders. The defenders of a hex are all the counters in the hex whose side is not the active side and
-        that are not captured."""
+        """1.4 Defenders. A hex's defenders are all the counters in the hex that are neither on the active side nor
+        captured."""
         return cast("Sequence[Counter]", self._certain_value("defenders", place))
 
     def _defenders(self, place: str) -> Sequence[Counter]:
-        """1.19 Defenders. The defenders of a hex are all the counters in the hex whose side is not the active side and
-        that are not captured."""
+        """1.4 Defenders. A hex's defenders are all the counters in the hex that are neither on the active side nor
+        captured."""
         return [
             counter
             for counter in self._counted(self._holding(Counter, "location", place), "defenders")
@@ -7123,13 +7684,13 @@ class Game(_Limits, _Creation, _Removal, _Guessing):
         ]
 
     def unknown_units(self, place: str) -> Sequence[Unit]:
-        """3.1 Unknown units. The unknown units in a hex are all the units that are not known and are among the
-        defenders of the hex (1.19)."""
+        """3.3 Unknown units. The unknown units in a hex are all the units among the hex's defenders (1.4) that are not
+        known."""
         return cast("Sequence[Unit]", self._certain_value("unknown units", place))
 
     def _unknown_units(self, place: str) -> Sequence[Unit]:
-        """3.1 Unknown units. The unknown units in a hex are all the units that are not known and are among the
-        defenders of the hex (1.19)."""
+        """3.3 Unknown units. The unknown units in a hex are all the units among the hex's defenders (1.4) that are not
+        known."""
         return [
             unit
             for unit in _only(Unit, self._counted(self._defenders(place), "unknown units"))
@@ -7137,13 +7698,13 @@ class Game(_Limits, _Creation, _Removal, _Guessing):
         ]
 
     def nearest_enemies(self, unit: Unit) -> Sequence[Unit]:
-        """4.1 Nearest enemies. The nearest known enemies of a unit are all the known enemy units among the unit's
-        enemies that are nearest to the unit."""
+        """4.1c Nearest enemies. A unit's nearest enemies are all the known enemy units among the unit's enemies that
+        are nearest to the unit."""
         return cast("Sequence[Unit]", self._certain_value("nearest enemies", unit))
 
     def _nearest_enemies(self, unit: Unit) -> Sequence[Unit]:
-        """4.1 Nearest enemies. The nearest known enemies of a unit are all the known enemy units among the unit's
-        enemies that are nearest to the unit."""
+        """4.1c Nearest enemies. A unit's nearest enemies are all the known enemy units among the unit's enemies that
+        are nearest to the unit."""
         return _extremes(
             min,
             [enemy for enemy in self._counted(self._enemies(unit), "nearest enemies") if enemy.concealment == "known"],
@@ -7151,60 +7712,69 @@ class Game(_Limits, _Creation, _Removal, _Guessing):
         )
 
     def overrun_cost(self, unit: InfantryUnit, destination: str, *, dice: Dice = None, answers: Answers = None) -> int:
-        """6.1 Overrun cost. The cost for an infantry unit to overrun a hex is twice the terrain cost of the hex for the
-        unit (2.1)."""
+        """6.1 Overrun cost. The overrun cost of a hex for an infantry unit is twice the terrain cost (2.4)."""
         return cast("int", self._value("overrun cost", unit, destination, dice=dice, answers=answers))
 
     def _overrun_cost(self, unit: InfantryUnit, destination: str) -> int:
-        """6.1 Overrun cost. The cost for an infantry unit to overrun a hex is twice the terrain cost of the hex for the
-        unit (2.1)."""
+        """6.1 Overrun cost. The overrun cost of a hex for an infantry unit is twice the terrain cost (2.4)."""
         return 2 * self._ask(_MF_FROM_1, "terrain cost", unit, destination)
 
     def attack_strength(self, firer: Unit) -> int:
-        """11.3 Attack strength. Before modifiers, a unit's attack strength is its firepower."""
+        """11.1 Attack strength. Before modifiers, a unit's attack strength is its firepower."""
         return cast("int", self._certain_value("attack strength", firer))
 
     def _attack_strength(self, firer: Unit) -> int:
-        """11.3 Attack strength. Before modifiers, a unit's attack strength is its firepower."""
+        """11.1 Attack strength. Before modifiers, a unit's attack strength is its firepower."""
         rules: list[str] = []
         result: int = firer.firepower
+        terms: list[Any] = []
         if self._triple_point_blank_fire_applies_to_attack_strength(firer):
+            terms.append(("triple point-blank fire", "*", result, 3, 0))
             result *= 3
             rules.append("triple point-blank fire")
+        if terms:
+            self._log.append(("terms", "attack strength", terms, result))
         if rules:
             self._log.append(("value", "attack strength", rules, result, firer))
         return result
 
     def _triple_point_blank_fire_applies_to_attack_strength(self, firer: Unit) -> bool:
-        """9.10 Triple point-blank fire. A unit's attack strength (11.3) is tripled if it is charging."""
+        """11.1 Triple point-blank fire. A unit's attack strength is tripled if it is charging."""
         return isinstance(firer, CavalryUnit) and self._charging(firer)
 
     def attack_penalty(self, firer: Unit, *, dice: Dice = None, answers: Answers = None) -> int:
-        """11.4 Attack penalty. Before modifiers, a unit's attack penalty is 0."""
+        """11.2 Attack penalty. Before modifiers, a unit's attack penalty is 0."""
         return cast("int", self._value("attack penalty", firer, dice=dice, answers=answers))
 
     def _attack_penalty(self, firer: Unit) -> int:
-        """11.4 Attack penalty. Before modifiers, a unit's attack penalty is 0."""
+        """11.2 Attack penalty. Before modifiers, a unit's attack penalty is 0."""
         rules: list[str] = []
         result: int = 0
+        terms: list[Any] = []
         if self._mounted_fire_applies_to_attack_penalty(firer):
-            result += self._ask(_WHOLE_FROM_0, "mounted fire penalty")
+            amount = self._ask(_WHOLE_FROM_0, "mounted fire penalty")
+            terms.append(("mounted fire", "+", result, amount, 1))
+            result += amount
             rules.append("mounted fire")
         if self._tired_horses_applies_to_attack_penalty(firer):
-            result += self._ask(_WHOLE_FROM_0, "CX penalty")
+            amount_2 = self._ask(_WHOLE_FROM_0, "CX penalty")
+            terms.append(("tired horses", "+", result, amount_2, 2))
+            result += amount_2
             rules.append("tired horses")
+        if terms:
+            self._log.append(("terms", "attack penalty", terms, result))
         if rules:
             self._log.append(("value", "attack penalty", rules, result, firer))
         return result
 
     def _momentum_cancels_on_attack_penalty(self, firer: Unit) -> bool:
-        """9.11 Momentum. The mounted fire and tired horses rules (11.5 and 11.6) do not apply if the firer is
+        """11.2a Momentum. The mounted fire and tired horses rules (11.2a and 11.2b) do not apply if the firer is
         charging."""
         return isinstance(firer, CavalryUnit) and self._charging(firer)
 
     def _mounted_fire_applies_to_attack_penalty(self, firer: Unit) -> bool:
-        """11.5 Mounted fire. A unit's attack penalty (11.4) is increased by the game's penalty for mounted fire (11.1)
-        if it is mounted."""
+        """11.2a Mounted fire. A unit's attack penalty (11.2) is increased by the game's penalty for mounted fire if it
+        is mounted."""
         if not (isinstance(firer, CavalryUnit) and firer.mounted):
             return False
         if self._momentum_cancels_on_attack_penalty(firer):
@@ -7212,8 +7782,8 @@ class Game(_Limits, _Creation, _Removal, _Guessing):
         return True
 
     def _tired_horses_applies_to_attack_penalty(self, firer: Unit) -> bool:
-        """11.6 Tired horses. A unit's attack penalty (11.4) is increased by the game's penalty for CX status (11.2) if
-        it has a horse with CX status."""
+        """11.2b Tired horses. A unit's attack penalty (11.2) is increased by the game's penalty for CX status if it has
+        a horse with CX status."""
         if not (isinstance(firer, CavalryUnit) and firer.cx):
             return False
         if self._momentum_cancels_on_attack_penalty(firer):
@@ -7223,13 +7793,13 @@ class Game(_Limits, _Creation, _Removal, _Guessing):
     # Secrets ==========================================================================================================
 
     def _fog_of_war_hides(self, unit: Unit, side: Side) -> bool:
-        """3.5 Fog of war. A unit is kept wholly secret from any side other than its own if it is hidden. A counter
+        """3.4 Fog of war. A unit is kept wholly secret from any side other than its own if it is hidden. A counter
         shows nothing but its side and location to any side other than its own if it is a dummy stack or is
         concealed."""
         return side != unit.side and unit.concealment == "hidden"
 
     def _fog_of_war_hides_2(self, counter: Counter, side: Side) -> bool:
-        """3.5 Fog of war. A unit is kept wholly secret from any side other than its own if it is hidden. A counter
+        """3.4 Fog of war. A unit is kept wholly secret from any side other than its own if it is hidden. A counter
         shows nothing but its side and location to any side other than its own if it is a dummy stack or is
         concealed."""
         return (
@@ -7679,7 +8249,7 @@ class Game(_Limits, _Creation, _Removal, _Guessing):
             _CLOSE_COMBAT_RESULT,
         ),
         "driving cost": _Signature(
-            "What is the cost of {1} for {0}?",
+            "What is the driving cost of {1} for {0}?",
             (_Field("unit", "unit", _VEHICLE), _Field("destination", "destination", _GRID)),
             _MP_FROM_1,
         ),
@@ -7697,36 +8267,52 @@ class Game(_Limits, _Creation, _Removal, _Guessing):
         "passengers": _Signature("{0}'s passengers", (_Field("this", "vehicle", _VEHICLE),), _SEVERAL_PERSONNEL_UNIT),
         "defenders": _Signature("the defenders of {0}", (_Field("place", "place", _GRID),), _SEVERAL_COUNTER),
         "unknown units": _Signature("the unknown units in {0}", (_Field("place", "place", _GRID),), _SEVERAL_UNIT),
-        "nearest enemies": _Signature(
-            "the nearest known enemies of {0}", (_Field("unit", "unit", _UNIT),), _SEVERAL_UNIT
-        ),
+        "nearest enemies": _Signature("the nearest enemies of {0}", (_Field("unit", "unit", _UNIT),), _SEVERAL_UNIT),
         "overrun cost": _Signature(
-            "the cost for {0} to overrun {1}",
+            "the overrun cost of {1} for {0}",
             (_Field("unit", "unit", _INFANTRY_UNIT), _Field("destination", "destination", _GRID)),
             _MF,
         ),
         "attack strength": _Signature("{0}'s attack strength", (_Field("firer", "firer", _UNIT),), _WHOLE),
         "attack penalty": _Signature("{0}'s attack penalty", (_Field("firer", "firer", _UNIT),), _WHOLE),
     }
+    _ALWAYS_TOLD = (
+        "move",
+        "declare human wave",
+        "overrun",
+        "declare charge",
+        "dismount",
+        "unload",
+        "bail out",
+        "defensive fire",
+        "start",
+        "drive",
+        "stop",
+        "delay",
+        "end phase",
+        "end turn",
+    )
+    _SCENES: ClassVar[dict[str, str]] = {"move": "{0} moves into {1}.", "overrun": "{0} overruns {1}."}
+    _ROLLING: ClassVar[dict[str, tuple[str, ...]]] = {"repulse": ("move",)}
     _CITATIONS: ClassVar[dict[str, tuple[str, str, str]]] = {
-        "arrival": ("2.4", "arrival", "When a personnel unit moves into a hex, it enters the hex (2.3)."),
+        "arrival": ("2.1b", "arrival", "When a personnel unit moves into a hex, it enters the hex (2.2)."),
         "one hex at a time": (
-            "2.5",
+            "2.3",
             "one hex at a time",
             "A unit may not move into, overrun or drive into a hex unless it is adjacent to the hex.",
         ),
-        "own phase": ("2.6", "own phase", "A unit may not take any action unless its side is the active side."),
-        "prisoners": ("2.7", "prisoners", "A unit may not take any action if it is captured."),
+        "own phase": ("2.5", "own phase", "A unit may not take any action unless it is on the active side."),
+        "prisoners": ("2.6", "prisoners", "A captured unit may not take any action."),
         "no entry": (
-            "2.8",
+            "2.1a",
             "no entry",
             (
                 "A personnel unit may not move into or overrun an enemy-held hex. Nor may any unit unload, bail out or "
-                "dismount in a hex that it shares with an enemy unit."
+                "dismount in a hex that it shares with an uncaptured enemy unit."
             ),
         ),
         "detection": (
-            "3.2",
+            "3.1",
             "detection",
             (
                 "A personnel unit may still move into a hex despite an enemy counter that either is a dummy stack or is"
@@ -7734,48 +8320,48 @@ class Game(_Limits, _Creation, _Removal, _Guessing):
             ),
         ),
         "dummies": (
-            "3.3",
+            "3.2",
             "dummies",
-            "When a unit enters a hex, every dummy stack among the defenders of the hex (1.19) is removed from play.",
+            "When a unit enters a hex, every dummy stack among the hex's defenders (1.4) is removed from play.",
         ),
         "repulse": (
-            "3.4",
+            "3.3",
             "repulse",
             (
-                "When a personnel unit moves into a hex and there is a unit that is not known and is among the "
-                "defenders of the hex (1.19), do this instead: (a) If there is exactly 1 unknown unit in the hex (3.1),"
-                " the unknown units in the hex become known. (b) Otherwise: (1) The selected units are those of the "
-                "unknown units in the hex that score highest when each rolls a d6. (2) The selected units become known."
+                "When a personnel unit moves into a hex and there is a unit among the hex's defenders (1.4) that is not"
+                " known, do this instead: (a) If there is exactly 1 unknown unit in the hex, the unknown units in the "
+                "hex become known. (b) Otherwise, do both: (1) The selected units are those of the unknown units in the"
+                " hex that score highest when each rolls a d6. (2) The selected units become known."
             ),
         ),
         "fog of war": (
-            "3.5",
+            "3.4",
             "fog of war",
             (
                 "A unit is kept wholly secret from any side other than its own if it is hidden. A counter shows nothing"
                 " but its side and location to any side other than its own if it is a dummy stack or is concealed."
             ),
         ),
-        "berserk entry": ("4.2", "berserk entry", "A berserk unit may move into an enemy-held hex."),
-        "berserk speed": ("4.3", "berserk speed", "A personnel unit's full MF (1.11) is 8 MF if it is berserk."),
+        "berserk entry": ("4.1", "berserk entry", "A berserk unit may move into an enemy-held hex."),
+        "berserk speed": ("1.1c", "berserk speed", "A personnel unit's full MF is 8 MF if it is berserk."),
         "berserk charge": (
-            "4.4",
+            "4.1a",
             "berserk charge",
             (
-                "A berserk unit must charge the nearest known enemy, and enter its hex if its MF suffice. The phase "
-                "cannot end while it can still move."
+                "A berserk unit must charge the nearest known enemy. The phase cannot end while it has the MF to move "
+                "nearer, or to enter that enemy's hex."
             ),
         ),
         "no turning aside": (
-            "4.5",
+            "4.1b",
             "no turning aside",
             (
                 "Each hex that a berserk unit moves into or overruns must bring it nearer to one of its nearest enemies"
-                " (4.1)."
+                " (4.1c)."
             ),
         ),
         "fire on the berserk": (
-            "4.6",
+            "4.1d",
             "fire on the berserk",
             (
                 "A unit must fire defensively at least once at each berserk enemy in its hex. A shot earlier in the "
@@ -7783,43 +8369,36 @@ class Game(_Limits, _Creation, _Removal, _Guessing):
             ),
         ),
         "marking fire": (
-            "4.8",
+            "",
             "marking fire",
             (
-                "When a unit fires defensively at a target that is berserk and is in play, a new fire marker comes into"
-                " play, with the unit as its firer and the target as its target. When the movement phase ends, every "
-                "fire marker is removed from play."
+                "After a unit fires defensively at a target, if the target is berserk and is in play, a new fire marker"
+                " comes into play, with the unit as its firer and the target as its target. At the end of the movement "
+                "phase, every fire marker is removed from play."
             ),
         ),
-        "Soviets and Chinese": (
-            "5.2",
-            "Soviets and Chinese",
-            "An infantry unit may not declare a human wave unless its nationality is Soviet or Chinese.",
-        ),
-        "human wave": ("5.3", "human wave", "A unit in a human wave may move into an enemy-held hex."),
+        "Soviets and Chinese": ("5.1a", "Soviets and Chinese", "Only Soviet and Chinese units may do so."),
+        "human wave": ("5.1b", "human wave", "A unit in a human wave may move into an enemy-held hex."),
         "infantry overrun": (
-            "6.3", "infantry overrun", "An infantry unit may overrun a hex whose only defender is a single-man counter."
+            "6.1a",
+            "infantry overrun",
+            "An infantry unit may overrun a hex whose only defender is a single-man counter.",
         ),
         "overrun target": (
-            "6.4",
+            "6.1",
             "overrun target",
             (
-                "An infantry unit may not overrun a hex unless there is a known single-man counter among the defenders "
-                "of the hex (1.19)."
+                "An infantry unit may not overrun a hex unless there is a known single-man counter among the hex's "
+                "defenders (1.4)."
             ),
         ),
         "overrun reach": (
-            "6.5",
+            "6.1",
             "overrun reach",
-            (
-                "An infantry unit may not overrun a hex if the cost for the unit to overrun the hex (6.1) is more than "
-                "the unit's MF left."
-            ),
+            "An infantry unit may not overrun a hex if the overrun cost is more than the unit's MF left.",
         ),
         "no second try": (
-            "6.6",
-            "no second try",
-            "An infantry unit may not overrun a hex if it has failed a task check in this phase.",
+            "6.1", "no second try", "An infantry unit that has failed a task check may not overrun a hex."
         ),
         "passing the disrupted": (
             "7.1",
@@ -7831,11 +8410,13 @@ class Game(_Limits, _Creation, _Removal, _Guessing):
             "surrender",
             (
                 "When a unit enters a hex or a phase starts, every disrupted, engaged unit is captured. Apply this "
-                "after the dummies rule (3.3)."
+                "after dummies (3.2)."
             ),
         ),
         "surrender before rout": (
-            "7.3", "surrender before rout", "When the rout phase starts, every disrupted, threatened unit is captured."
+            "7.3",
+            "surrender before rout",
+            "At the start of the rout phase, every disrupted, threatened unit is captured.",
         ),
         "passing the unarmed": (
             "8.1", "passing the unarmed", "A personnel unit may still move into a hex despite an unarmed enemy counter."
@@ -7844,318 +8425,285 @@ class Game(_Limits, _Creation, _Removal, _Guessing):
             "8.2",
             "recapture",
             (
-                "When a unit enters a hex, it fights each unarmed enemy unit among the defenders of the hex (1.19) in "
-                "close combat (11.14). Apply this after the surrender rule (7.2)."
+                "When a unit enters a hex, it fights each unarmed enemy unit among the hex's defenders (1.4) in close "
+                "combat (11.5). Apply this after surrender (7.2)."
             ),
         ),
         "fitness to charge": (
-            "9.4",
+            "9.1",
             "fitness to charge",
             "A cavalry unit may not declare a charge unless it is mounted and is in good order.",
         ),
         "charge distance": (
-            "9.5",
+            "9.1",
             "charge distance",
             "A cavalry unit may not declare a charge at a hex if it is less than 3 hexes from the hex.",
         ),
         "charge target": (
-            "9.6",
+            "9.1",
             "charge target",
             (
                 "A cavalry unit may not declare a charge at a hex unless both of these are true: (a) There is a known "
-                "unit among the defenders of the hex (1.19). (b) The cavalry unit has a line of sight to the hex."
+                "unit among the hex's defenders (1.4). (b) The cavalry unit has a line of sight to the hex."
             ),
         ),
         "cavalry charge": (
-            "9.7",
+            "9.1a",
             "cavalry charge",
             "Charging cavalry may move into its enemy-held objective, and may dismount in an enemy-held hex.",
         ),
         "charging home": (
-            "9.8",
+            "9.2",
             "charging home",
             (
-                "When a unit enters a hex, if it is charging and the hex is the unit's objective: (a) If the unit "
-                "survives all defensive fire, it attacks each enemy unit among the defenders of the hex (1.19 and "
-                "11.8). (b) Otherwise, the unit no longer has an objective. Apply this after the recapture rule (8.2)."
+                "When a charging unit enters a hex and the hex is the unit's objective: (a) If the unit survives all "
+                "defensive fire, it attacks each enemy unit among the hex's defenders (1.4 and 11.3). (b) Otherwise, "
+                "the unit no longer has an objective. Apply this after recapture (8.2)."
             ),
         ),
         "end of the charge": (
-            "9.9", "end of the charge", "A personnel unit may not move into a hex if it is in its objective."
+            "2.1", "end of the charge", "A personnel unit may not move into a hex if it is in its objective."
         ),
         "triple point-blank fire": (
-            "9.10", "triple point-blank fire", "A unit's attack strength (11.3) is tripled if it is charging."
+            "11.1", "triple point-blank fire", "A unit's attack strength is tripled if it is charging."
         ),
         "momentum": (
-            "9.11",
+            "11.2a",
             "momentum",
-            "The mounted fire and tired horses rules (11.5 and 11.6) do not apply if the firer is charging.",
+            "The mounted fire and tired horses rules (11.2a and 11.2b) do not apply if the firer is charging.",
         ),
-        "men on foot": ("9.13", "men on foot", "A cavalry unit may not dismount unless it is mounted."),
+        "men on foot": ("9.3", "men on foot", "A cavalry unit may not dismount unless it is mounted."),
         "unloading among enemies": (
-            "10.4", "unloading among enemies", "A unit may still unload its passengers or bail out if it is engaged."
+            "10.1a", "unloading among enemies", "An engaged unit may still unload its passengers or bail out."
         ),
         "hot landing": (
-            "10.5",
+            "10.3a",
             "hot landing",
-            "When a personnel unit leaves its vehicle and it is engaged, it is marked for close combat.",
+            "When an engaged personnel unit leaves its vehicle, it is now marked for close combat.",
         ),
-        "unloading at a halt": (
-            "10.6", "unloading at a halt", "A vehicle may not unload its passengers if it is moving."
-        ),
+        "unloading at a halt": ("10.1", "unloading at a halt", "A moving vehicle may not unload its passengers."),
         "empty seats": (
-            "10.7",
+            "10.1",
             "empty seats",
             (
-                "A vehicle may not unload its passengers if it has no passengers. A personnel unit may not bail out "
+                "A vehicle that has no passengers may not unload its passengers. A personnel unit may not bail out "
                 "unless it is aboard a vehicle."
             ),
         ),
         "mounted fire": (
-            "11.5",
+            "11.2a",
             "mounted fire",
-            (
-                "A unit's attack penalty (11.4) is increased by the game's penalty for mounted fire (11.1) if it is "
-                "mounted."
-            ),
+            "A unit's attack penalty (11.2) is increased by the game's penalty for mounted fire if it is mounted.",
         ),
         "tired horses": (
-            "11.6",
+            "11.2b",
             "tired horses",
             (
-                "A unit's attack penalty (11.4) is increased by the game's penalty for CX status (11.2) if it has a "
-                "horse with CX status."
+                "A unit's attack penalty (11.2) is increased by the game's penalty for CX status if it has a horse with"
+                " CX status."
             ),
         ),
         "fire out of turn": (
-            "11.10", "fire out of turn", "A unit may fire defensively even if its side is not the active side."
+            "11.4a", "fire out of turn", "A unit may fire defensively even if it is not on the active side."
         ),
         "defenders only": (
-            "11.11",
+            "11.4",
             "defenders only",
             (
-                "A unit may not fire defensively at a target if the unit's side is the active side or the target's side"
-                " is not the active side."
+                "A unit may not fire defensively at a target if the unit is on the active side or the target is not on "
+                "the active side."
             ),
         ),
-        "empty hands": ("11.12", "empty hands", "A unit may not fire defensively if it is unarmed."),
-        "melee": ("11.15", "melee", "A unit may not move into, overrun or drive into a hex if it is in melee."),
+        "empty hands": ("11.4", "empty hands", "An unarmed unit may not fire defensively."),
+        "melee": ("11.6", "melee", "A unit in melee may not move into, overrun or drive into a hex."),
         "starting and stopping": (
-            "12.6",
+            "12.2",
             "starting and stopping",
-            "A vehicle may not drive into a hex or stop unless it is moving. A vehicle may not start if it is moving.",
+            "A vehicle may not drive into a hex or stop unless it is moving. A moving vehicle may not start.",
         ),
         "staying aboard": (
-            "12.7",
+            "12.5",
             "staying aboard",
-            "A personnel unit may not move into a hex, overrun a hex or declare a charge if it is aboard a vehicle.",
+            "A personnel unit aboard a vehicle may not move into a hex, overrun a hex or declare a charge.",
         ),
         "move": (
-            "2.2",
+            "2.1",
             "move",
             (
-                "During the movement phase, a personnel unit may move into a hex. To do so, it pays the terrain cost of"
-                " the hex for the unit (2.1) from its MF left."
+                "During the movement phase, a personnel unit may move into a hex. It pays the terrain cost (2.4) from "
+                "its MF left."
             ),
         ),
-        "entry": ("2.3", "entry", "When a unit enters a hex, it is placed in the hex."),
+        "entry": ("2.2", "entry", "When a unit enters a hex, it is placed in the hex."),
         "declare human wave": (
             "5.1",
             "declare human wave",
             "During the movement phase, an infantry unit may declare a human wave. It is now in a human wave.",
         ),
         "overrun": (
-            "6.2",
+            "6.1",
             "overrun",
             (
                 "During the movement phase, an infantry unit may overrun a hex. For the task check, roll 2d6. If the "
-                "total rolled is at most the unit's morale: (a) The unit's MF spent is increased by the cost for the "
-                "unit to overrun the hex (6.1), and it enters the hex (2.3). (b) For each single-man counter that is "
-                "not in melee and is among the defenders of the hex (1.19), that single-man counter is overrun by the "
-                "unit (6.8). Otherwise, the unit is now counted as having failed a task check in this phase."
+                "total rolled is at most the unit's morale, do both: (a) The unit's MF spent is increased by the "
+                "overrun cost and it enters the hex (2.2). (b) Each single-man counter among the hex's defenders (1.4) "
+                "that is not in melee is overrun by the unit (6.1b). Otherwise, the unit now counts as having failed a "
+                "task check."
             ),
         ),
         "fight or retreat": (
-            "6.8",
+            "6.1b",
             "fight or retreat",
             (
-                "When a single-man counter is overrun by an attacker, the single-man counter's side chooses one of the "
-                "following: (a) Fight. The attacker fights the single-man counter in close combat (11.14). (b) Retreat."
-                " The attacker's side chooses a hex that is open to the retreat of the single-man counter and is "
-                "adjacent to the single-man counter. If there is one, the single-man counter is placed in that hex. If "
-                "there is none, the attacker fights the single-man counter in close combat."
+                "When a single-man counter is overrun by an attacker, his side chooses one of the following: (a) Fight."
+                " The attacker fights him in close combat (11.5). (b) Retreat. The attacker's side chooses a hex that "
+                "is open to the retreat of the counter and is adjacent to him, and he is placed in that hex; if there "
+                "is none, the attacker fights him in close combat."
             ),
         ),
         "declare charge": (
-            "9.3",
+            "9.1",
             "declare charge",
             (
-                "Once per turn, during the movement phase, a cavalry unit may declare a charge at a hex. As a result, "
-                "its objective becomes the hex."
+                "Once per turn, during the movement phase, a cavalry unit may declare a charge at a hex. Its objective "
+                "becomes the hex."
             ),
         ),
         "dismount": (
-            "9.12", "dismount", "During the movement phase, a cavalry unit may dismount. It is no longer mounted."
+            "9.3", "dismount", "During the movement phase, a cavalry unit may dismount. It is no longer mounted."
         ),
         "unload": (
             "10.1",
             "unload",
             (
-                "During the movement phase, a vehicle may unload its passengers. To do so, it pays a quarter of its "
-                "allowance, rounded up, from its MP left. Each of its passengers leaves its vehicle (10.3)."
+                "During the movement phase, a vehicle may unload its passengers. It pays a quarter of its allowance, "
+                "rounded up, from its MP left. Each of its passengers leaves its vehicle (10.3)."
             ),
         ),
         "bail out": (
             "10.2",
             "bail out",
-            "During the movement phase, a personnel unit may bail out. As a result, it leaves its vehicle (10.3).",
+            "During the movement phase, a personnel unit may bail out. It leaves its vehicle (10.3).",
         ),
         "landing": ("10.3", "landing", "When a personnel unit leaves its vehicle, it is no longer aboard a vehicle."),
         "attack": (
-            "11.8",
+            "11.3",
             "attack",
             (
-                "When a unit attacks a target, the target is now counted as having been fired on. Find the result of "
-                "fire on the target, given the unit's attack strength (11.3) and the unit's attack penalty (11.4 and "
-                "11.7). If the result is broken, the target becomes broken. Otherwise, if the result is eliminated, the"
-                " target is removed from play."
+                "When a unit attacks a target, the target now counts as having been fired on. Find the result of fire "
+                "on the target, given the unit's attack strength (11.1) and the unit's attack penalty (11.2). Apply the"
+                " result: (a) Broken: the target becomes broken. (b) Eliminated: the target is removed from play."
             ),
         ),
         "defensive fire": (
-            "11.9",
+            "11.4",
             "defensive fire",
             (
-                "During the movement phase, a unit may fire defensively at a target, which must be a unit. As a result,"
-                " the unit attacks the target (11.8)."
+                "During the movement phase, a unit may fire defensively at a target, which must be a unit. The unit "
+                "attacks the target (11.3)."
             ),
         ),
         "close combat": (
-            "11.14",
+            "11.5",
             "close combat",
             (
                 "When a unit fights a foe in close combat, the result is the fate of the foe in close combat with the "
-                "unit (11.13). If the result is eliminated, the foe is removed from play. Otherwise, if the result is "
-                "captured, the foe is captured. Otherwise, the unit and the foe are now in melee."
+                "unit. Apply the result: (a) Eliminated: the foe is removed from play. (b) Captured: the foe is now "
+                "captured. (c) Undecided: the unit and the foe are now in melee."
             ),
         ),
         "start": (
-            "12.2",
+            "12.1",
             "start",
-            (
-                "During the movement phase, a vehicle may start. To do so, it pays 1 MP from its MP left. It is now "
-                "moving."
-            ),
+            "During the movement phase, a vehicle may start. It pays 1 MP from its MP left. It is now moving.",
         ),
         "drive": (
-            "12.3",
+            "12.2",
             "drive",
             (
-                "During the movement phase, a vehicle may drive into a hex. To do so, it pays the cost of the hex for "
-                "the vehicle (12.1) from its MP left. As a result, its passengers are placed in the hex and it enters "
-                "the hex (2.3)."
+                "During the movement phase, a vehicle may drive into a hex. It pays the driving cost from its MP left. "
+                "Its passengers are placed in the hex and it enters the hex (2.2)."
             ),
         ),
         "stop": (
-            "12.4",
+            "12.3",
             "stop",
-            (
-                "During the movement phase, a vehicle may stop. To do so, it pays 1 MP from its MP left. It is no "
-                "longer moving."
-            ),
+            "During the movement phase, a vehicle may stop. It pays 1 MP from its MP left. It is no longer moving.",
         ),
         "delay": (
-            "12.5",
+            "12.4",
             "delay",
             (
-                "During the movement phase, a vehicle may spend a pause in delay. The pause must be 1 MP or more. To do"
-                " so, the vehicle pays the pause from its MP left."
+                "During the movement phase, a vehicle may spend a pause in delay. The pause must be 1 MP or more. The "
+                "vehicle pays the pause from its MP left."
             ),
         ),
-        "enemies": (
-            "1.7",
-            "enemies",
-            "A unit's enemies are all the other units that are not on the same side as the unit and are not captured.",
-        ),
+        "enemies": ("1.1a", "enemies", "A unit's enemies are all the enemy units that are not captured."),
         "engaged": (
-            "1.8", "engaged", "A unit is engaged if at least one of its enemies is in the same hex as the unit."
+            "1.1a", "engaged", "A unit is engaged if at least one of its enemies is in the same hex as the unit."
         ),
         "threatened": (
-            "1.9", "threatened", "A unit is threatened if at least one of its enemies is within 1 hex of the unit."
+            "1.1a", "threatened", "A unit is threatened if at least one of its enemies is within 1 hex of the unit."
         ),
-        "full MF": ("1.11", "full MF", "Unless a rule says otherwise, a personnel unit's full MF is its allowance."),
-        "MF left": ("1.12", "MF left", "A personnel unit's MF left is its full MF minus its MF spent."),
+        "full MF": ("1.1c", "full MF", "Unless a rule says otherwise, a personnel unit's full MF is its allowance."),
+        "MF left": ("1.1b", "MF left", "A personnel unit's MF left is its full MF minus its MF spent."),
         "charging": (
-            "1.15", "charging", "A cavalry unit is charging if it has an objective, is mounted and is in good order."
+            "1.1e", "charging", "A cavalry unit is charging if it has an objective, is mounted and is in good order."
         ),
-        "MP left": ("1.17", "MP left", "A vehicle's MP left is its allowance minus its MP spent."),
-        "passengers": ("1.18", "passengers", "A vehicle's passengers are all the personnel units aboard the vehicle."),
+        "MP left": ("1.1f", "MP left", "A vehicle's MP left is its allowance minus its MP spent."),
+        "passengers": ("1.1g", "passengers", "A vehicle's passengers are all the personnel units aboard it."),
         "defenders": (
-            "1.19",
+            "1.4",
             "defenders",
-            (
-                "The defenders of a hex are all the counters in the hex whose side is not the active side and that are "
-                "not captured."
-            ),
+            "A hex's defenders are all the counters in the hex that are neither on the active side nor captured.",
         ),
         "unknown units": (
-            "3.1",
+            "3.3",
             "unknown units",
-            (
-                "The unknown units in a hex are all the units that are not known and are among the defenders of the hex"
-                " (1.19)."
-            ),
+            "The unknown units in a hex are all the units among the hex's defenders (1.4) that are not known.",
         ),
         "nearest enemies": (
-            "4.1",
+            "4.1c",
             "nearest enemies",
             (
-                "The nearest known enemies of a unit are all the known enemy units among the unit's enemies that are "
-                "nearest to the unit."
+                "A unit's nearest enemies are all the known enemy units among the unit's enemies that are nearest to "
+                "the unit."
             ),
         ),
         "overrun cost": (
-            "6.1",
-            "overrun cost",
-            "The cost for an infantry unit to overrun a hex is twice the terrain cost of the hex for the unit (2.1).",
+            "6.1", "overrun cost", "The overrun cost of a hex for an infantry unit is twice the terrain cost (2.4)."
         ),
-        "attack strength": ("11.3", "attack strength", "Before modifiers, a unit's attack strength is its firepower."),
-        "attack penalty": ("11.4", "attack penalty", "Before modifiers, a unit's attack penalty is 0."),
+        "attack strength": ("11.1", "attack strength", "Before modifiers, a unit's attack strength is its firepower."),
+        "attack penalty": ("11.2", "attack penalty", "Before modifiers, a unit's attack penalty is 0."),
         "terrain cost": (
-            "2.1",
-            "terrain cost",
-            "The players determine the terrain cost of a hex for a personnel unit. The answer is 1 MF or more.",
+            "2.4", "terrain cost", "The players decide the terrain cost of a hex for a personnel unit: 1 MF or more."
         ),
         "mounted fire penalty": (
-            "11.1", "mounted fire penalty", "The players determine the game's penalty for mounted fire."
+            "11.2a", "mounted fire penalty", "The players decide the game's penalty for mounted fire."
         ),
-        "CX penalty": ("11.2", "CX penalty", "The players determine the game's penalty for CX status."),
+        "CX penalty": ("11.2b", "CX penalty", "The players decide the game's penalty for CX status."),
         "open retreat": (
-            "6.7", "open retreat", "The players determine whether a hex is open to the retreat of a single-man counter."
+            "6.1b", "open retreat", "The players decide whether a hex is open to the retreat of a single-man counter."
         ),
-        "line of sight": ("9.1", "line of sight", "The players determine whether a unit has a line of sight to a hex."),
+        "line of sight": ("9.1", "line of sight", "The players decide whether a unit has a line of sight to a hex."),
         "survives defensive fire": (
-            "9.2",
-            "survives defensive fire",
-            "The players determine whether a cavalry unit survives all defensive fire.",
+            "9.2", "survives defensive fire", "The players decide whether a cavalry unit survives all defensive fire."
         ),
         "fire result": (
-            "11.7",
+            "11.3",
             "fire result",
             (
-                "The players determine the result of fire on a unit, given strength and a penalty. The answer is "
-                "unharmed, broken or eliminated."
+                "The players decide the result of fire on a unit, given strength and a penalty: unharmed, broken or "
+                "eliminated."
             ),
         ),
         "close combat result": (
-            "11.13",
+            "11.5",
             "close combat result",
-            (
-                "The players determine the fate of a foe in close combat with a unit. The answer is eliminated, "
-                "captured or undecided."
-            ),
+            "The players decide the fate of a foe in close combat with a unit: eliminated, captured or undecided.",
         ),
         "driving cost": (
-            "12.1", "driving cost", "The players determine the cost of a hex for a vehicle. The answer is 1 MP or more."
+            "12.2", "driving cost", "The players decide the driving cost of a hex for a vehicle: 1 MP or more."
         ),
         "end turn": ("1.2", "end turn", "The players end the turn."),
         "end phase": ("1.2", "end phase", "The players end the phase."),
@@ -8185,6 +8733,35 @@ class Game(_Limits, _Creation, _Removal, _Guessing):
         "tie": "The game ends with no winner.",
         "choice": "What does {0} choose?",
         "dice": "Roll {0}.",
+        "chooses": "{player} chooses {choice}.",
+        "create several": "These come into play: {0}.",
+        "remove several": "These leave play: {0}.",
+        "each value": "{value}, in each case: {result}.",
+        "likewise": "Likewise for {0}.",
+        "compared": "{roll}, which is {bound}",
+        "successes": "{count} showing {bound}",
+        "counted as": "counted as {0}",
+        "bound <": "less than {0}",
+        "bound <=": "at most {0}",
+        "bound >": "more than {0}",
+        "bound >=": "at least {0}",
+        "bound is": "exactly {0}",
+        "bound is not": "other than {0}",
+        "worked up": "{0}, rounded up",
+        "worked down": "{0}, rounded down",
+        "worked nearest": "{0}, rounded",
+        "worked within": "{0}, kept within its range",
+        "worked highest": "the highest of ({0})",
+        "worked lowest": "the lowest of ({0})",
+        "term +": "plus {0}",
+        "term -": "minus {0}",
+        "term *": "times {0}",
+        "term at least": "but at least {0}",
+        "term at most": "but at most {0}",
+        "term up": "rounded up",
+        "term down": "rounded down",
+        "term nearest": "rounded",
+        "term rounded": "rounded",
         "back": "This cannot be completed, so go back.",
         "hidden": "hidden piece {0}",
         "fault": "The rules give no result for this.",
@@ -8227,4 +8804,4 @@ class Game(_Limits, _Creation, _Removal, _Guessing):
         "delay": (),
     }
     _DISCREET = ("declare human wave", "start", "stop", "delay")
-# Written by ruledsl: checksum 71fc97ace9ab0fa1
+# Written by ruledsl: checksum 92e1fdb60b6ff23a

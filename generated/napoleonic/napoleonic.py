@@ -3,14 +3,14 @@
 # The rules are the methods of `Game`, each with its number and sentence from the book.
 #
 #     91  The engine, which has nothing of these rules
-#   2826  Types and constants
-#   2878  Kinds of piece
-#   3159  class Game
-#   3170  Actions
-#   3750  The clock
-#   3781  Events
-#   3822  Values
-#   3970  Names and sentences
+#   3337  Types and constants
+#   3427  Kinds of piece
+#   3708  class Game
+#   3719  Actions
+#   4320  The clock
+#   4351  Events
+#   4392  Values
+#   4552  Names and sentences
 
 # A type checker cannot see that `_set` changes a piece, and would call a second test of its attribute pointless.
 # It may also know a piece's kind where the rules do not.
@@ -496,7 +496,18 @@ def _require_set(pieces: Sequence[Piece], where: str) -> None:
 _Entry = tuple[Any, ...]  # a tag, and what the `_describe_` method for that tag takes
 _Refusal = tuple[str, str, tuple[object, ...]]  # a refusing rule, its sentence if not its whole text, and its objects
 _Report = tuple[dict[str, Any], str]  # a step as plain data, and as a sentence
-_EVALUATIONS = ("override", "value", "shifted", "route")  # the tags of entries that record no change
+_EVALUATIONS = ("override", "value", "shifted", "route", "terms")  # the tags of entries that record no change
+
+
+class _Described(NamedTuple):
+    """An entry of the log, described. `notes` has the workings in `data` as they were logged, and `due` the sums that
+    were worked out just after it, by the rule and the attribute that each is for."""
+
+    entry: _Entry
+    data: dict[str, Any]
+    sentence: str
+    notes: list[Any]
+    due: dict[tuple[str, str], Any]
 
 
 def _plain(value: object) -> Any:
@@ -584,28 +595,35 @@ class Result:
             Reason(rule, cited[rule][0], text or cited[rule][2], tuple(about)) for (rule, text), about in merged.items()
         ]
 
-    def _descriptions(self) -> list[_Report]:
+    def _descriptions(self) -> list[_Described]:
         """A value or an override that is evaluated repeatedly is described once, until something changes."""
-        described: list[_Report] = []
+        game, steps = self._game, [_Described(("call",), {}, "", [], {})]
         seen: list[_Entry] = []
+        terms: _Entry = ()
         for entry in self._log:
-            if entry[0] != "call" and entry not in seen:
-                data, sentence = getattr(self._game, f"_describe_{entry[0]}")(*entry[1:])
-                described.append(({"step": entry[0], **data}, sentence))
+            if entry[0] == "note":
+                game._note_working(steps, *entry[1:])
+            elif entry[0] == "terms":
+                terms = entry
+                continue
+            elif entry[0] != "call" and entry not in seen:
+                data, sentence = getattr(game, f"_describe_{entry[0]}")(*entry[1:])
+                steps.append(_Described(entry, {"step": entry[0], **data}, sentence, [], {}))
                 seen = [*seen, entry] if entry[0] in _EVALUATIONS else seen if entry[0] == "answer" else []
-        return described
+                if terms:
+                    game._note_terms(steps[-1], *terms[1:])
+                elif entry[0] == "change" and steps[-2].due:
+                    game._note_sum(*steps[-2:])
+            terms = ()
+        return steps[1:]
 
     def explain(self) -> str:
-        """What happened and why, in the book's words and with its rule numbers."""
+        """What happened and why, in short, in the book's words and with its rule numbers."""
         return self._explained(self._descriptions())
 
-    def _explained(self, described: list[_Report]) -> str:
-        words, lines, quoted = self._game._WORDS, [], set()
-        for step, sentence in described:
-            if sentence and sentence not in quoted:
-                lines.append(sentence)
-            if step["step"] == "rule":
-                quoted.add(sentence)
+    def _explained(self, described: list[_Described]) -> str:
+        words = self._game._WORDS
+        lines = self._game._account(described, "read" if self._domain else self.status)
         if self.status == "refused":
             lines.append(words["refused"])
         for reason in self.reasons:
@@ -621,7 +639,7 @@ class Result:
 
     def to_dict(self) -> dict[str, Any]:
         described = self._descriptions()
-        steps = [step for step, _ in described]
+        steps = [each.data for each in described]
         effects = [_plain_effect(*each) for each in self._effects()]
         rolls = [
             {key: step[key] for key in ("rule", "die", "faces", "why")} for step in steps if step["step"] == "roll"
@@ -820,6 +838,11 @@ class _Explainer:
         shown = (self._show(field.domain, value) for field, value in pairs)
         return {field.name: field.domain.plain(value) for field, value in pairs}, signature.words.format(*shown)
 
+    def _subject(self, name: str, arguments: Sequence[object]) -> _Report:
+        """A value's phrase at the start of a sentence. An id is never capitalised."""
+        given, phrase = self._phrase(name, arguments)
+        return given, phrase if self._SIGNATURES[name].words.startswith("{") else phrase[:1].upper() + phrase[1:]
+
     def _cite(self, rule: str) -> str:
         number, title, _ = self._CITATIONS[rule]
         return f"{number} {title[:1].upper()}{title[1:]}".strip()
@@ -842,9 +865,8 @@ class _Explainer:
         self, name: str, rules: Sequence[str], result: object, *arguments: object, note: str = ""
     ) -> _Report:
         signature, rules = self._SIGNATURES[name], list(dict.fromkeys(rules))
-        given, phrase = self._phrase(name, arguments)
-        phrase = (phrase if signature.words.startswith("{") else phrase[:1].upper() + phrase[1:]) + note
-        sentence = self._WORDS["value"].format(value=phrase, result=self._show(signature.domain, result))
+        given, phrase = self._subject(name, arguments)
+        sentence = self._WORDS["value"].format(value=phrase + note, result=self._show(signature.domain, result))
         data = {"value": name, "args": given, "result": signature.domain.plain(result), "rules": rules}
         return data, f"{sentence} ({'; '.join(map(self._cite, rules or [name]))})"
 
@@ -893,6 +915,485 @@ class _Explainer:
 
 
 # ----------------------------------------------------------------------------------------------------------------------
+# Exact numbers, and the domain of an attribute or argument that holds one.
+
+Number = int | Fraction
+Amount = int | float | Fraction | str
+_N = TypeVar("_N", bound=Number)
+_AMOUNT = re.compile(
+    r"([-+]?(?:[0-9]{1,400}/[1-9][0-9]{0,400}|[0-9]{0,400}\.[0-9]{1,400}|[0-9]{1,400}))(.*)", re.DOTALL
+)
+
+
+def _simplify(number: Number) -> Number:
+    return number.numerator if number.denominator == 1 else number
+
+
+def _is_too_long(number: Number) -> bool:
+    """Exact numbers can grow without end. Past about 300 digits they are refused, so every game can be saved."""
+    return max(number.numerator.bit_length(), number.denominator.bit_length()) > 1000
+
+
+def _bounded(number: _N) -> _N:
+    if _is_too_long(number):
+        raise RuleError("cascade", (), "a number has grown past 300 digits, and needs a range or rounding")
+    return number
+
+
+def _digits(number: Number) -> str:
+    """A short decimal if one is exact, and otherwise a fraction."""
+    for places in range(1, 13) if number.denominator > 1 else ():
+        if 10**places % number.denominator == 0:
+            whole, part = divmod(int(abs(number) * 10**places), 10**places)
+            return f"{'-' if number < 0 else ''}{whole}.{part:0{places}}"
+    return str(number)
+
+
+def _divide(dividend: Number, divisor: Number, rule: str) -> Number:
+    if not divisor:
+        raise RuleError("gap", (rule,), f"{rule!r} divides by zero")
+    return _bounded(_simplify(Fraction(dividend, divisor)))
+
+
+def _round_down(number: Number, step: _N) -> _N:
+    return cast(_N, number // step * step)
+
+
+def _round_up(number: Number, step: _N) -> _N:
+    return cast(_N, -(-number // step) * step)
+
+
+def _round_nearest(number: Number, step: _N) -> _N:
+    return _round_down(number + Fraction(step, 2), step)
+
+
+def _highest(numbers: Sequence[Number]) -> Number:
+    return max(numbers, default=0)
+
+
+def _lowest(numbers: Sequence[Number]) -> Number:
+    return min(numbers, default=0)
+
+
+def _angle_between(first: Number, second: Number) -> Number:
+    turn = (first - second) % 360
+    return min(turn, 360 - turn)
+
+
+class _Numbers(_Domain[_N]):
+    """`unit` is how one and several are written; `units` gives the size of each spelling that is accepted."""
+
+    operations = ("set", "add", "subtract")
+    is_number = True
+
+    def __init__(
+        self,
+        low: Number | None = None,
+        high: Number | None = None,
+        *,
+        whole: bool = False,
+        wraps: bool = False,
+        unit: tuple[str, str] = ("", ""),
+        units: dict[str, Number] | None = None,
+    ) -> None:
+        self.low, self.high, self.whole, self.wraps, self.unit = low, high, whole, wraps, unit
+        self.units = {_folded(spelling): 1 for spelling in unit} | (units or {})
+        self.spellings = (*unit, *(units or ()))
+        self.takes = "a whole number" if whole else "a number"
+        self.takes += f" of {unit[1]}, such as '2 {unit[1]}'," if unit[0] else ""
+        self.takes += f" from {_digits(low)}" if low is not None else ""
+        self.takes += f" to {_digits(high)}" if high is not None else " up" if low is not None else ""
+        self.takes = self.takes.rstrip(",")
+
+    def take(self, value: object, where: str, game: _PieceSource | None = None) -> _N:
+        number = value if type(value) is int else self._read(value)
+        if (
+            number is None
+            or _is_too_long(number)
+            or (self.whole and number.denominator != 1)
+            or (self.low is not None and number < self.low)
+            or (self.high is not None and number > self.high)
+        ):
+            raise _invalid(where, self.takes, value)
+        return cast(_N, number % 360 if self.wraps else number)
+
+    def _read(self, value: object) -> Number | None:
+        if isinstance(value, Fraction):
+            return _simplify(value)
+        if isinstance(value, float) and math.isfinite(value):
+            return _simplify(Fraction(str(value)))
+        if isinstance(value, str) and (match := _AMOUNT.fullmatch(value.strip().replace("−", "-"))):
+            size = self.units.get(_folded(match[2].replace("”", '"')))
+            return None if size is None else _simplify(Fraction(match[1]) * size)
+        return None
+
+    def plain(self, value: _N) -> object:
+        return _portable(value.numerator) if not self.unit[0] and value.denominator == 1 else self.show(value)
+
+    def show(self, value: _N) -> str:
+        return f"{_digits(value)} {self.unit[value != 1]}".rstrip()
+
+    def schema(self) -> _Plain:
+        """The bounds apply only to a bare number: a pattern cannot compare the amount in a string."""
+        ends = {"minimum": self.low, "maximum": self.high}
+        units = "|".join(re.sub(r"[][\\^$.*+?(){}|/]", r"\\\g<0>", unit) for unit in dict.fromkeys(self.spellings))
+        return {
+            "type": ["integer" if self.whole else "number", "string"],
+            **{key: int(end) if end % 1 == 0 else float(end) for key, end in ends.items() if end is not None},
+            "pattern": f"^[-+]?([0-9]+/[0-9]+|[0-9]*[.]?[0-9]+) ?({units})$",
+            "description": self.takes,
+        }
+
+    def fit(self, value: _N) -> _N:
+        if self.low is not None and value < self.low:
+            return cast(_N, self.low)
+        if self.high is not None and value > self.high:
+            return cast(_N, self.high)
+        return _bounded(cast(_N, value % 360) if self.wraps else value)
+
+    def apply(self, value: _N, operation: str, operand: Any) -> _N:
+        return cast(_N, operand if operation == "set" else value + (operand if operation == "add" else -operand))
+
+    def merged(self, changes: Sequence[tuple[str, Any]]) -> list[tuple[str, Any]]:
+        """Clamping depends only on how far below and above its start a run of additions goes. So one step to each of
+        those extremes, and one to the total, has the same effect."""
+        if any(operation == "set" for operation, _ in changes):
+            return super().merged([("set", self.fit(cast(_N, 0))), *changes])
+        sums = list(_accumulate((by if operation == "add" else -by for operation, by in changes), initial=0))
+        total = sums[-1] % 360 if self.wraps else sums[-1]
+        down = min(0, total) if self.low is None else min(sums)
+        up = max(0, total) if self.high is None else max(sums)
+        if self.low is not None and self.high is not None and up - down > self.high - self.low:
+            _, end = super().merged([("set", self.low), *changes])[0]  # every start ends here
+            steps = [self.low - self.high, end - self.low]
+        else:
+            steps = max([down, up - down, total - up], [up, down - up, total - down], key=lambda each: each.count(0))
+        return [("add", _bounded(step)) if step > 0 else ("subtract", _bounded(-step)) for step in steps if step]
+
+    def operand(self, value: object, where: str) -> _N:
+        number = value if type(value) is int else self._read(value)
+        if number is None or (self.whole and number.denominator != 1):
+            raise _invalid(where, "an amount of the attribute's own sort", value)
+        return cast(_N, number)
+
+
+# ----------------------------------------------------------------------------------------------------------------------
+# Condenses the steps of a result, as plain data, to what a player would tell of them. The book does so too.
+
+_Data = Mapping[str, Any]
+
+
+def _scenes(steps: Sequence[_Data], reactions: Mapping[str, Sequence[str]]) -> dict[int, int]:
+    """For each roll, the place of the event that it is made for. `reactions` has the events that a rule reacts to."""
+    latest: dict[str, int] = {}
+    found = {}
+    for at, step in enumerate(steps):
+        if step["step"] == "event":
+            latest[step["event"]] = at
+        elif step["step"] in ("roll", "keep"):
+            found[at] = max(latest.get(name, 0) for name in (step["rule"], *reactions.get(step["rule"], ())))
+    return found
+
+
+def _roll_key(step: _Data, scene: _Data) -> object:
+    """Rolls are pooled if they are made for the same pieces, and each die is tested by itself in the same way."""
+    tests = []
+    for test in step.get("tests", ()):
+        is_bare = len(step["faces"]) == 1 and test["roll"].get("dice") is not None
+        if not ("count" in test or "select" in test or is_bare):
+            return None
+        against = test.get("against", {})
+        needed = against.get("amount"), "holds" in test and against.get("piece")
+        tests.append((test["roll"].get("dice"), test.get("operator"), needed))
+    given = [each for each in scene.get("args", {}).values() if not isinstance(each, int)]
+    return step["step"], step["rule"], step.get("die"), step.get("why"), tests, given
+
+
+def _key(step: _Data, scene: _Data) -> object:
+    match step["step"]:
+        case "roll" | "keep":
+            return _roll_key(step, scene)
+        case "change":
+            return [step.get(part) for part in ("piece", "place", "attribute", "until", "cause")]
+        case "create" | "remove" | "draw":
+            return step["step"], step["rule"]
+        case "value":
+            keys = None if step.get("terms") else step["args"]
+            return None if "keys" in step else (step["value"], step["result"], step.get("terms"), step["rules"], keys)
+        case "answer" if step["question"]["kind"] == "choice":
+            return step["question"]["name"], step["question"]["for"]
+    return step
+
+
+def _condensed(steps: Sequence[_Data], scenes: Mapping[int, int], since: int = 0) -> list[list[int]]:
+    """The places of the steps from `since` on, in groups that can each be told as one.
+
+    Like rolls are told at the first of them, after the scores that they need, and like changes at the last. Nothing is
+    merged across a move of the clock or a player's decision, other than the choice of a piece that then changes."""
+    touched = {step.get("piece") for step in steps}
+    removed = {step["piece"]: at for at, step in enumerate(steps) if step["step"] == "remove"}
+    groups: list[list[int]] = []
+    known: dict[str, list[int]] = {}
+    choosers: dict[str, object] = {}
+    for at, step in enumerate(steps):
+        sort = step["step"]
+        is_draw = sort == "roll" and at + 1 < len(steps) and _is_draw(step, steps[at + 1])
+        if at < since or is_draw or (sort == "change" and removed.get(step.get("piece"), -1) > at):
+            continue
+        is_choice = sort == "answer" and step["question"]["kind"] == "choice"
+        if (
+            sort == "clock"
+            or not at
+            or (is_choice and not (isinstance(step["answer"], str) and step["answer"] in touched))
+        ):
+            known = {}
+            groups.append([at])
+            continue
+        if is_choice:
+            choosers[step["answer"]] = step["question"]["for"]
+        key = _key(step, steps[scenes.get(at, 0)])
+        if sort == "remove":  # each player's losses are told by themselves
+            key = key, choosers.get(step["piece"])
+        if key and repr(key) in known:
+            known[repr(key)].append(at)
+        else:
+            groups.append(known.setdefault(repr(key), [at]) if key else [at])
+    needing: dict[str, list[int]] = {}
+    for group in groups:
+        for name in _values_in(steps[group[0]].get("tests", ())):
+            needing.setdefault(name, []).append(group[0])
+
+    def place(group: list[int]) -> float:
+        step = steps[group[0]]
+        if step["step"] == "value" and (earlier := [at for at in needing.get(step["value"], ()) if at < group[0]]):
+            return earlier[-1] - 0.5
+        last = steps[group[-1]].get("answer")
+        if isinstance(last, str) and removed.get(last, -1) > group[-1]:
+            return removed[last] - 0.5
+        return group[-1] if step["step"] in ("change", "remove", "answer") else group[0]
+
+    is_idle = (steps[e[0]]["step"] == "change" and steps[e[0]]["from"] == steps[e[-1]]["to"] for e in groups)
+    return sorted((group for group, idle in zip(groups, is_idle, strict=True) if not idle), key=place)
+
+
+def _is_draw(roll: _Data, following: _Data) -> bool:
+    """Whether the die only stands for a random draw."""
+    return following["step"] == "draw" and following["rule"] == roll["rule"] and "tests" not in roll
+
+
+def _values_in(workings: Sequence[_Data]) -> Iterator[str]:
+    for each in workings:
+        yield from [each["value"]] if "value" in each else ()
+        yield from _values_in([*each.get("of", ()), *(each[part] for part in ("roll", "against") if part in each)])
+
+
+def _pooled_arguments(rolls: Sequence[_Data], events: Sequence[_Data]) -> dict[str, Any] | None:
+    """What to change in the first event's arguments, so that it stands for them all: one that is the number of dice is
+    added up. None if they differ in any other."""
+    found = {}
+    for name, first in events[0]["args"].items():
+        given = [each["args"][name] for each in events]
+        if len(rolls) == len(events) and given == [len(each["faces"]) for each in rolls] and type(first) is int:
+            found[name] = sum(given)
+        elif any(each != first for each in given):
+            return None
+    return found
+
+
+# ----------------------------------------------------------------------------------------------------------------------
+# The text of an explanation: why an action went as it did, without its look-ups, inner events and bookkeeping.
+
+_MAX_FACES = 12  # more dice than this are only counted, if they are tested
+_BARE = _Numbers[Any]()  # a number with no unit
+
+
+class _Told(NamedTuple):
+    """Steps that are told as one. The `text` of a change is without its rule."""
+
+    steps: Sequence[_Described]
+    text: str
+
+    @property
+    def sort(self) -> str:
+        return str(self.steps[0].data["step"])
+
+    @property
+    def rules(self) -> list[str]:
+        cited = (each.data.get("rules") or [each.data.get("rule")] for each in self.steps if self.sort != "override")
+        return [rule for rules in cited for rule in rules if rule]
+
+
+class _Account(_Explainer):
+    # Told each time: actions, tracks, events in the open, and those that no rule takes any further.
+    _ALWAYS_TOLD: ClassVar[tuple[str, ...]] = ()
+    _SCENES: ClassVar[dict[str, str]] = {}  # the author's words for events, which introduce their dice
+    _ROLLING: ClassVar[dict[str, tuple[str, ...]]] = {}  # the events that each rule with dice reacts to
+
+    def _account(self, steps: Sequence[_Described], status: str, since: int = 0) -> list[str]:
+        """`status` is the result's, or `read`. Unless an action is taken, each value that a rule has set is told.
+        With `since`, it goes on after that many steps for a player who has given the answers, and so omits those."""
+        data = [each.data for each in steps]
+        scenes = _scenes(data, self._ROLLING)
+        used = {*_values_in([part for each in data for part in (*each.get("tests", ()), each.get("sum", {}))])}
+        told: list[_Told] = []
+        scene, is_inquiry = self._last_scene(steps[:since]), status not in ("done", "needs")
+        for places in _condensed(data, scenes, since):
+            group, first = [steps[at] for at in places], data[places[0]]
+            if since and first["step"] == "answer":
+                continue
+            if first["step"] == "value":
+                is_set = bool(first["rules"]) and "base" not in first and (is_inquiry or first["value"] in used)
+                text = self._value_line(group, is_set or (status == "read" and places[-1] == len(steps) - 1))
+            elif first["step"] in ("event", "rule"):
+                text = group[0].sentence if not places[0] or group[0].entry[1] in self._ALWAYS_TOLD else ""
+                if text and first["step"] == "event":
+                    scene, text = self._scene(group[:1], []), f"{text} ({len(group)} ×)" if group[1:] else text
+            elif first["step"] in ("roll", "keep"):
+                heading = self._scene([steps[at] for at in dict.fromkeys(map(scenes.__getitem__, places))], group)
+                text = " ".join([*([heading] if heading not in ("", scene) else ()), self._roll_line(group)])
+                scene = heading or scene
+            else:
+                text = self._line(group)
+            told += [_Told(group, text)] if text else []
+        cited = {rule for each in told for rule in each.rules}
+        lines = list(self._lines([each for each in told if each.steps[0].data.get("by") not in cited]))
+        pending = self._last_scene(steps) if status == "needs" else ""  # what the question is about
+        return lines if pending in ("", scene) else [*lines, pending]
+
+    def _last_scene(self, steps: Sequence[_Described]) -> str:
+        events = [each for each in steps if each.entry[0] == "event"]
+        return self._scene(events[-1:], []) if events else ""
+
+    def _note_terms(
+        self, step: _Described, name: str, terms: Sequence[tuple[str, str, Any, Any, int]], last: Any
+    ) -> None:
+        """Each term has its rule, its operator, the value before it, its operand and the place of its case. One that
+        changes nothing is left out, and the ends of the value's range count as the value's own terms."""
+        domain, result = self._SIGNATURES[name].domain, step.entry[3]
+        after = [*(each[2] for each in terms[1:]), last]
+        kept = [(*each[:2], *each[3:]) for each, new in zip(terms, after, strict=True) if new != each[2]]
+        kept += [(name, "at most" if result < last else "at least", result, -1)] * (result != last)
+        step.notes.extend((terms[0][2], [each[:3] for each in kept]))
+        step.data["base"] = domain.plain(terms[0][2])
+        step.data["terms"] = [
+            {"rule": rule, "operator": sign, "amount": (_BARE if sign == "*" else domain).plain(operand), "case": case}
+            for rule, sign, operand, case in kept
+        ]
+
+    def _scene(self, events: Sequence[_Described], rolls: Sequence[_Described]) -> str:
+        """One sentence for the events that these rolls are made for, if there is one."""
+        name = events[0].data.get("event", "")
+        if name not in self._SCENES or any(each.data.get("event") != name for each in events):
+            return ""
+        if (totals := _pooled_arguments([each.data for each in rolls], [each.data for each in events])) is None:
+            return ""
+        given = zip(self._SIGNATURES[name].fields, events[0].entry[2:], strict=True)
+        return self._SCENES[name].format(*(self._show(own.domain, totals.get(own.name, each)) for own, each in given))
+
+    def _line(self, group: Sequence[_Described]) -> str:
+        first, data = group[0], group[0].data
+        match data["step"]:
+            case "change" if data.get("cause") == "reset" or not any(each.sentence for each in group):
+                return ""
+            case "change":
+                _, piece, slot, old, _, _, why = first.entry
+                sentence = self._describe_change(piece, slot, old, group[-1].entry[4], "", why)[1]
+                return f"{sentence} {self._sum(first.notes[0])}" if first.notes and not group[1:] else sentence
+            case "answer" if data["question"]["kind"] == "choice":
+                shown = ", ".join(self._term(each.entry[2]) for each in group)
+                return self._WORDS["chooses"].format(player=self._term(first.entry[1].chooser), choice=shown)
+            case "draw":
+                shown = ", ".join(self._term(each.entry[2]) for each in group)
+                return self._cited(data["rule"], self._WORDS["draw"].format(shown))
+            case "create" | "remove" if group[1:]:
+                shown = ", ".join(each.data["piece"] for each in group)
+                return self._cited(data["rule"], self._WORDS[f"{data['step']} several"].format(shown))
+        return first.sentence
+
+    def _value_line(self, group: Sequence[_Described], is_wanted: bool) -> str:
+        """Unless it `is_wanted`, only a value that modifiers have changed, or a table that dice or shifts lead into."""
+        first, data = group[0], group[0].data
+        if "keys" in data:
+            return " ".join([*(self._sum(each) for each in first.notes if "of" in each.plain()), first.sentence])
+        if not data.get("terms"):
+            return first.sentence if is_wanted or "shifts" in data else ""
+        name, rules, result, *arguments = first.entry[1:]
+        domain, (base, terms) = self._SIGNATURES[name].domain, first.notes
+        setting = [self._cite(rule) for rule in dict.fromkeys(rules) if all(rule != each[0] for each in terms)]
+        parts = [self._show(domain, base)] if base or terms[0][1] != "+" else []
+        for rule, operator, operand in terms:
+            shown = self._show(_BARE if operator == "*" else domain, operand)
+            parts.append(f"{self._WORDS[f'term {operator}'].format(shown) if parts else shown} ({self._cite(rule)})")
+        worked = f"{self._show(domain, result)}: {', '.join(parts)}" if parts[1:] else parts[0]
+        if any(each.data["args"] != data["args"] for each in group):
+            title = self._CITATIONS[name][1]
+            sentence = self._WORDS["each value"].format(value=title[:1].upper() + title[1:], result=worked)
+        else:
+            sentence = self._WORDS["value"].format(value=self._subject(name, arguments)[1], result=worked)
+        return f"{sentence} ({'; '.join(setting)})" if setting else sentence
+
+    def _roll_line(self, group: Sequence[_Described]) -> str:
+        data, faces = group[0].data, [face for each in group for face in each.data["faces"]]
+        shown = ", ".join(map(self._term, faces)) or self._WORDS.get("none", "none")
+        tests = self._tested(group, faces) if "tests" in data else []
+        if data["step"] == "keep":
+            return self._cited(data["rule"], self._WORDS["keep"].format(faces="; ".join([shown, *tests])))
+        is_repeated = bool(tests) and not faces[1:] and tests[0].startswith((f"{shown},", f"{shown} "))
+        is_ranked = any("select" in each for each in data.get("tests", ()))
+        is_listed = not tests or not (
+            len(faces) > _MAX_FACES or is_repeated or (is_ranked and len(group) == len(faces))
+        )
+        die = self._dice_phrase(len(faces), data["die"])
+        text = self._WORDS[data["why"]].format(die=die, faces="; ".join([shown] * is_listed + tests))
+        return self._cited(data["rule"], text)
+
+    def _dice_phrase(self, count: int, die: str) -> str:
+        return self._term(die) if count == 1 else f"{count} × {self._term(die)}"
+
+    def _lines(self, told: Sequence[_Told]) -> Iterator[str]:
+        """Until the clock moves, a piece's changes share a line, as do the pieces that change alike. So does the choice
+        of pieces with their removal."""
+        lines: list[list[_Told]] = []
+        own: dict[object, list[_Told]] = {}
+        for each in told:
+            holder = each.steps[0].entry[1]
+            if each.sort == "change":
+                lines.append([*own.get(holder, ()), each])
+                own.pop(holder, []).clear()
+                own[holder] = lines[-1]
+            elif each.sort == "remove" and lines and any(e.entry[2:] == (holder,) for e in lines[-1][-1].steps):
+                lines[-1].append(each)
+            else:
+                lines.append([each])
+                own = {} if each.sort == "clock" else own
+        for _, run in _groupby(filter(None, lines), _outline):
+            first, *others = run
+            texts = [each.text for each in first]
+            if others:
+                texts.append(
+                    self._WORDS["likewise"].format(", ".join(self._term(e[0].steps[0].entry[1]) for e in others))
+                )
+            rules = dict.fromkeys(rule for each in first if each.sort == "change" for rule in each.rules)
+            yield " ".join([*texts, *([f"({'; '.join(map(self._cite, rules))})"] if rules else ())])
+
+    # Only a game that logs workings has any to word.
+
+    def _sum(self, worked: Any) -> str:
+        raise NotImplementedError
+
+    def _tested(self, rolls: Sequence[_Described], faces: Sequence[object]) -> list[str]:
+        raise NotImplementedError
+
+
+def _outline(line: Sequence[_Told]) -> object:
+    """A piece's changes, without the piece. Any other line is like no other."""
+    if line[0].sort != "change":
+        return id(line)
+    ends = [(each.steps[0], each.steps[-1]) for each in line]
+    return [(a.entry[2:4], b.entry[4], a.entry[6], a.data.get("sum")) for a, b in ends], [each.rules for each in line]
+
+
+# ----------------------------------------------------------------------------------------------------------------------
 # The state of a game, and the one way to change it.
 #
 # A change is recorded before it is made. The game's *trail* has what it takes to undo and to replay each action, and
@@ -903,7 +1404,7 @@ _K = TypeVar("_K")
 _STEP_STARTS = ("event", "call")  # each step of the trail starts with an action, or with a call of the host's
 
 
-class _Store(_Explainer):
+class _Store(_Account):
     _KINDS: ClassVar[dict[str, type[Piece]]]
     # The attributes that hold a piece or a space, and the points that rules search.
     _INDEXED: ClassVar[tuple[str, ...]] = ()
@@ -2058,7 +2559,7 @@ class _PlainInterface(_Editing):
             if is_of_these_rules:
                 raise
             advice = ". Its 'end' is a saved game, which still loads" if end else ""
-            raise InputError(f"the log was made under other rules, and here {error}{advice}") from None
+            raise InputError(f"the log was made under other rules, and here {str(error).rstrip('.')}{advice}") from None
         return game, None
 
     def _replay_requests(self, requests: list[Any]) -> None:
@@ -2187,169 +2688,6 @@ class _PlainInterface(_Editing):
                 supplies = {"dice": list(rest[0]), "answers": [self._plain_answer(*each) for each in rest[1]]}
                 requests[-1].update({key: items for key, items in supplies.items() if items})
         return requests
-
-
-# ----------------------------------------------------------------------------------------------------------------------
-# Exact numbers, and the domain of an attribute or argument that holds one.
-
-Number = int | Fraction
-Amount = int | float | Fraction | str
-_N = TypeVar("_N", bound=Number)
-_AMOUNT = re.compile(
-    r"([-+]?(?:[0-9]{1,400}/[1-9][0-9]{0,400}|[0-9]{0,400}\.[0-9]{1,400}|[0-9]{1,400}))(.*)", re.DOTALL
-)
-
-
-def _simplify(number: Number) -> Number:
-    return number.numerator if number.denominator == 1 else number
-
-
-def _is_too_long(number: Number) -> bool:
-    """Exact numbers can grow without end. Past about 300 digits they are refused, so every game can be saved."""
-    return max(number.numerator.bit_length(), number.denominator.bit_length()) > 1000
-
-
-def _bounded(number: _N) -> _N:
-    if _is_too_long(number):
-        raise RuleError("cascade", (), "a number has grown past 300 digits, and needs a range or rounding")
-    return number
-
-
-def _digits(number: Number) -> str:
-    """A short decimal if one is exact, and otherwise a fraction."""
-    for places in range(1, 13) if number.denominator > 1 else ():
-        if 10**places % number.denominator == 0:
-            whole, part = divmod(int(abs(number) * 10**places), 10**places)
-            return f"{'-' if number < 0 else ''}{whole}.{part:0{places}}"
-    return str(number)
-
-
-def _divide(dividend: Number, divisor: Number, rule: str) -> Number:
-    if not divisor:
-        raise RuleError("gap", (rule,), f"{rule!r} divides by zero")
-    return _bounded(_simplify(Fraction(dividend, divisor)))
-
-
-def _round_down(number: Number, step: _N) -> _N:
-    return cast(_N, number // step * step)
-
-
-def _round_up(number: Number, step: _N) -> _N:
-    return cast(_N, -(-number // step) * step)
-
-
-def _round_nearest(number: Number, step: _N) -> _N:
-    return _round_down(number + Fraction(step, 2), step)
-
-
-def _highest(numbers: Sequence[Number]) -> Number:
-    return max(numbers, default=0)
-
-
-def _lowest(numbers: Sequence[Number]) -> Number:
-    return min(numbers, default=0)
-
-
-def _angle_between(first: Number, second: Number) -> Number:
-    turn = (first - second) % 360
-    return min(turn, 360 - turn)
-
-
-class _Numbers(_Domain[_N]):
-    """`unit` is how one and several are written; `units` gives the size of each spelling that is accepted."""
-
-    operations = ("set", "add", "subtract")
-    is_number = True
-
-    def __init__(
-        self,
-        low: Number | None = None,
-        high: Number | None = None,
-        *,
-        whole: bool = False,
-        wraps: bool = False,
-        unit: tuple[str, str] = ("", ""),
-        units: dict[str, Number] | None = None,
-    ) -> None:
-        self.low, self.high, self.whole, self.wraps, self.unit = low, high, whole, wraps, unit
-        self.units = {_folded(spelling): 1 for spelling in unit} | (units or {})
-        self.spellings = (*unit, *(units or ()))
-        self.takes = "a whole number" if whole else "a number"
-        self.takes += f" of {unit[1]}, such as '2 {unit[1]}'," if unit[0] else ""
-        self.takes += f" from {_digits(low)}" if low is not None else ""
-        self.takes += f" to {_digits(high)}" if high is not None else " up" if low is not None else ""
-        self.takes = self.takes.rstrip(",")
-
-    def take(self, value: object, where: str, game: _PieceSource | None = None) -> _N:
-        number = value if type(value) is int else self._read(value)
-        if (
-            number is None
-            or _is_too_long(number)
-            or (self.whole and number.denominator != 1)
-            or (self.low is not None and number < self.low)
-            or (self.high is not None and number > self.high)
-        ):
-            raise _invalid(where, self.takes, value)
-        return cast(_N, number % 360 if self.wraps else number)
-
-    def _read(self, value: object) -> Number | None:
-        if isinstance(value, Fraction):
-            return _simplify(value)
-        if isinstance(value, float) and math.isfinite(value):
-            return _simplify(Fraction(str(value)))
-        if isinstance(value, str) and (match := _AMOUNT.fullmatch(value.strip().replace("−", "-"))):
-            size = self.units.get(_folded(match[2].replace("”", '"')))
-            return None if size is None else _simplify(Fraction(match[1]) * size)
-        return None
-
-    def plain(self, value: _N) -> object:
-        return _portable(value.numerator) if not self.unit[0] and value.denominator == 1 else self.show(value)
-
-    def show(self, value: _N) -> str:
-        return f"{_digits(value)} {self.unit[value != 1]}".rstrip()
-
-    def schema(self) -> _Plain:
-        """The bounds apply only to a bare number: a pattern cannot compare the amount in a string."""
-        ends = {"minimum": self.low, "maximum": self.high}
-        units = "|".join(re.sub(r"[][\\^$.*+?(){}|/]", r"\\\g<0>", unit) for unit in dict.fromkeys(self.spellings))
-        return {
-            "type": ["integer" if self.whole else "number", "string"],
-            **{key: int(end) if end % 1 == 0 else float(end) for key, end in ends.items() if end is not None},
-            "pattern": f"^[-+]?([0-9]+/[0-9]+|[0-9]*[.]?[0-9]+) ?({units})$",
-            "description": self.takes,
-        }
-
-    def fit(self, value: _N) -> _N:
-        if self.low is not None and value < self.low:
-            return cast(_N, self.low)
-        if self.high is not None and value > self.high:
-            return cast(_N, self.high)
-        return _bounded(cast(_N, value % 360) if self.wraps else value)
-
-    def apply(self, value: _N, operation: str, operand: Any) -> _N:
-        return cast(_N, operand if operation == "set" else value + (operand if operation == "add" else -operand))
-
-    def merged(self, changes: Sequence[tuple[str, Any]]) -> list[tuple[str, Any]]:
-        """Clamping depends only on how far below and above its start a run of additions goes. So one step to each of
-        those extremes, and one to the total, has the same effect."""
-        if any(operation == "set" for operation, _ in changes):
-            return super().merged([("set", self.fit(cast(_N, 0))), *changes])
-        sums = list(_accumulate((by if operation == "add" else -by for operation, by in changes), initial=0))
-        total = sums[-1] % 360 if self.wraps else sums[-1]
-        down = min(0, total) if self.low is None else min(sums)
-        up = max(0, total) if self.high is None else max(sums)
-        if self.low is not None and self.high is not None and up - down > self.high - self.low:
-            _, end = super().merged([("set", self.low), *changes])[0]  # every start ends here
-            steps = [self.low - self.high, end - self.low]
-        else:
-            steps = max([down, up - down, total - up], [up, down - up, total - down], key=lambda each: each.count(0))
-        return [("add", _bounded(step)) if step > 0 else ("subtract", _bounded(-step)) for step in steps if step]
-
-    def operand(self, value: object, where: str) -> _N:
-        number = value if type(value) is int else self._read(value)
-        if number is None or (self.whole and number.denominator != 1):
-            raise _invalid(where, "an amount of the attribute's own sort", value)
-        return cast(_N, number)
 
 
 # ----------------------------------------------------------------------------------------------------------------------
@@ -2823,6 +3161,179 @@ class _Timers(_PlainInterface):
         return batches
 
 
+# ----------------------------------------------------------------------------------------------------------------------
+# What a roll was compared with, and how a number was made up. These become keys of the steps that they explain.
+
+_OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "is": "is not", "is not": "is"}
+_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
+_SIGNS = {"+": "+", "-": "\u2212", "*": "\u00d7", "/": "÷"}
+
+
+class _Formula(NamedTuple):
+    """The shape of a working. Its `sort` is an operation on its `parts`, or says what `name` is the name of."""
+
+    sort: str
+    name: str
+    domain: _Domain[Any] | None = None
+    parts: tuple[_Formula, ...] = ()
+    is_percent: bool = False
+
+
+class _Worked(NamedTuple):
+    """A formula with its numbers."""
+
+    formula: _Formula
+    amount: Any
+    parts: list[_Worked]
+
+    @property
+    def dice(self) -> list[Any]:
+        """The pools and totals that it reads."""
+        return [self.amount] if self.formula.sort == "dice" else [each for part in self.parts for each in part.dice]
+
+    def plain(self) -> dict[str, Any]:
+        sort, name, domain, _, is_percent = self.formula
+        amount = f"{_digits(self.amount * 100)}%" if is_percent else domain.plain(self.amount) if domain else None
+        if amount is None:
+            amount = [*map(_plain, self.amount)] if isinstance(self.amount, list | tuple) else _plain(self.amount)
+        if self.parts and self.parts[0].formula.sort != "piece":
+            return {"amount": amount, "operator": sort, "of": [each.plain() for each in self.parts]}
+        owner = {"piece": _plain(self.parts[0].amount)} if self.parts else {}
+        return {"amount": amount, **({} if sort == "number" else {sort: name}), **owner}
+
+
+def _filled(formula: _Formula, amounts: Iterator[object]) -> _Worked:
+    """What has no say in the result is left out: adding 0, multiplying by 1, or a limit that is not reached."""
+    amount = next(amounts)
+    parts = [_filled(each, amounts) for each in formula.parts]
+    is_idle = formula.sort in ("within", "up", "down", "nearest", "+", "-") or (formula.sort in _SIGNS and amount)
+    if is_idle and parts[0].amount == amount and not any(each.dice for each in parts[1:]):
+        return parts[0]._replace(
+            formula=parts[0].formula._replace(domain=formula.domain, is_percent=formula.is_percent)
+        )
+    if _compared(worked := _Worked(formula, amount, parts)) == [amount]:
+        return next(each for each in parts if each.formula.sort != "number")
+    return worked
+
+
+def _compared(worked: _Worked) -> list[object]:
+    """Of the highest or lowest of several numbers, those that the rule does not fix. To name one explains nothing."""
+    is_choice = worked.formula.sort in ("highest", "lowest")
+    return [each.amount for each in worked.parts if is_choice and each.formula.sort != "number"]
+
+
+def _is_read_from(read: object, faces: Sequence[Any]) -> bool:
+    if isinstance(read, list):
+        return sorted(read, key=str) == sorted(faces, key=str)
+    return [read] == faces or (isinstance(read, int) and all(isinstance(e, int) for e in faces) and read == sum(faces))
+
+
+class _Workings(_PlainInterface):
+    def _worked(self, rule: str, formula: _Formula, result: _T, *amounts: object) -> _T:
+        self._log.append(("note", rule, formula, result, amounts))
+        return result
+
+    def _note_working(
+        self, steps: list[_Described], rule: str, formula: _Formula, result: Any, amounts: Sequence[object]
+    ) -> None:
+        given = iter(amounts)
+        parts = [_filled(each, given) for each in formula.parts]
+        if formula.sort == "sum":
+            if "of" in parts[0].plain() and parts[0].amount not in _compared(parts[0]):
+                steps[-1].due[rule, formula.name] = parts[0]
+        elif formula.sort == "table":
+            if steps[-1].data.get("value") == formula.name:
+                steps[-1].data["keys"] = [each.plain() for each in parts]
+                steps[-1].notes[:] = parts
+        elif parts[0].amount != []:
+            rolls = [each for each in steps if each.entry[0] in ("roll", "keep")][::-1]
+            own = [each for each in rolls if each.entry[1] == rule]
+            dice = [leaf for part in parts for leaf in part.dice]
+            source = (each for each in own if len(dice) == 1 and _is_read_from(dice[0], each.data["faces"]))
+            if roll := next(source, None) or next(iter(own or rolls), None):
+                self._add_test(roll, formula, result, parts)
+
+    def _note_sum(self, previous: _Described, change: _Described) -> None:
+        """The sum is passed over if a limit cut the change short. Any others are still due."""
+        change.due.update(previous.due)
+        _, _, _, old, new, rule, _ = change.entry
+        worked = change.due.pop((rule, change.data["attribute"]), None)
+        if worked and (worked.amount == new or (None not in (old, new) and abs(worked.amount) == abs(new - old))):
+            change.data["sum"] = worked.plain()
+            change.notes.append(worked)
+
+    def _add_test(self, roll: _Described, formula: _Formula, result: Any, parts: list[_Worked]) -> None:
+        """A test is recorded as what is so, with the dice on the left, whichever way round the rule has it."""
+        operator, (left, right) = formula.name, parts
+        if formula.sort == "rank":
+            test = {"roll": left.plain(), "select": operator, "piece": _plain(right.amount)}
+        elif formula.sort == "count":
+            test = {"roll": left.plain(), "operator": operator, "against": right.plain(), "count": result}
+        else:
+            if not left.dice:
+                left, operator, right = right, _MIRRORED.get(operator, operator), left
+            test = {"roll": left.plain(), "operator": operator, "against": right.plain(), "holds": result}
+        if test not in (tests := roll.data.setdefault("tests", [])):
+            tests.append(test)
+            roll.notes.append((left, right))
+
+    # In words
+
+    def _sum(self, worked: _Worked) -> str:
+        text = self._in_figures(worked)
+        return f"{text[:1].upper()}{text[1:]}."
+
+    def _in_figures(self, worked: _Worked, *, is_outer: bool = True) -> str:
+        """`2 × 2 AP (terrain cost) = 4 AP`"""
+        (sort, name, domain, _, is_percent), amount, parts = worked
+        if is_percent:
+            shown = f"{self._show(_BARE, amount * 100)}%"
+        elif isinstance(amount, list | tuple):
+            shown = ", ".join(map(self._term, amount))
+        else:
+            shown = self._show(domain, amount) if domain else self._term(amount)
+        if sort in ("attribute", "value"):
+            return f"{shown} ({self._term(name) if sort == 'attribute' else self._cite(name)})"
+        if not parts:
+            return shown
+        texts = [self._in_figures(each, is_outer=False) for each in parts]
+        if sort in _SIGNS:
+            for at, part in enumerate(parts):
+                inner = part.formula.sort
+                is_tight = inner in ("*", "/") and (sort in "+-" or not at)
+                is_run = inner in ("+", "-") and sort in "+-" and not at
+                if part.parts and inner not in ("attribute", "highest", "lowest") and not (is_tight or is_run):
+                    texts[at] = f"({texts[at]})"
+            text = f" {_SIGNS[sort]} ".join(texts)
+        else:
+            text = self._WORDS[f"worked {sort}"].format("; ".join(texts))
+        return f"{text} = {shown}" if is_outer else text
+
+    def _tested(self, rolls: Sequence[_Described], faces: Sequence[object]) -> list[str]:
+        """How the dice of these rolls, which were all tested alike, compare with what was needed."""
+        found = []
+        for at, (test, (left, right)) in enumerate(zip(rolls[0].data["tests"], rolls[0].notes, strict=True)):
+            same = [each.data["tests"][at] for each in rolls]
+            if "select" in test:
+                found += [f"{e['piece']}: {self._in_figures(r.notes[at][0])}" for e, r in zip(same, rolls, strict=True)]
+            elif "count" in test or rolls[1:]:
+                bound = self._WORDS[f"bound {test['operator']}"].format(self._in_figures(right))
+                count = sum(each.get("count", each.get("holds")) for each in same)
+                read = [face for each in same if "count" in each for face in each["roll"]["amount"]]
+                text = self._WORDS["successes"].format(count=count, bound=bound)
+                is_changed = read and sorted(map(str, read)) != sorted(map(str, faces))
+                shown = ", ".join(map(self._term, read))
+                counted = self._WORDS["counted as"].format(shown)
+                if right.dice:
+                    text, is_changed = f"{shown}: {text}", False
+                found += [counted, text] if is_changed and counted not in found else [text]
+            else:
+                operator = test["operator"] if test["holds"] else _OPPOSITES[test["operator"]]
+                bound = self._WORDS[f"bound {operator}"].format(self._in_figures(right))
+                found.append(self._WORDS["compared"].format(roll=self._in_figures(left), bound=bound))
+        return found
+
+
 # ======================================================================================================================
 # Types and constants. Everything from here on comes from the rules.
 
@@ -2852,13 +3363,53 @@ _LENGTH_UNITS = dict[str, Number](
     },
 )
 _LENGTH_FROM_0 = _Numbers[Number](low=0, unit=("cm", "cm"), units=_LENGTH_UNITS)
+_LENGTH = _Numbers[Number](unit=("cm", "cm"), units=_LENGTH_UNITS)
+_SUM_IN_MOVE = _Formula(
+    "sum",
+    "distance used",
+    parts=(
+        _Formula(
+            "/",
+            "",
+            parts=(
+                _Formula("name", "distance", domain=_LENGTH), _Formula("attribute", "speed factor", is_percent=True)
+            ),
+            domain=_LENGTH,
+        ),
+    ),
+)
 _TERRAIN = _Pieces["Terrain"]("terrain")
 _NUMBER_FROM_0_TO_1 = _Numbers[Number](low=0, high=1)
 _FRACTION_1_2 = Fraction(1, 2)
 _TROOP_UNIT = _Pieces["TroopUnit"]("troop unit")
 _FORMATION = _Members[Formation]("line", "column", "open order")
 _ARTILLERY_UNIT = _Pieces["ArtilleryUnit"]("artillery unit")
+_SUM_IN_PASS_THROUGH = _Formula(
+    "sum",
+    "distance used",
+    parts=(
+        _Formula(
+            "/",
+            "",
+            parts=(_Formula("name", "distance", domain=_LENGTH), _Formula("value", "passage speed", is_percent=True)),
+            domain=_LENGTH,
+        ),
+    ),
+)
 _DIRECTION = _Numbers[Number](wraps=True, unit=("degree", "degrees"), units={"°": 1})
+_DEGREE = _Numbers[Number](unit=("degree", "degrees"), units={"°": 1})
+_SUM_IN_RECOIL = _Formula(
+    "sum",
+    "facing",
+    parts=(
+        _Formula(
+            "+",
+            "",
+            parts=(_Formula("name", "heading", domain=_DEGREE), _Formula("number", "", domain=_DEGREE)),
+            domain=_DEGREE,
+        ),
+    ),
+)
 _OFFICER = _Pieces["Officer"]("officer")
 _YES_OR_NO = _YesNo()
 _BUILDING = _Pieces["Building"]("building")
@@ -2871,8 +3422,6 @@ _READINESS = _Members[Readiness]("limbered", "deployed")
 _FRACTION_1_100 = Fraction(1, 100)
 _NUMBER_FROM_1_100_TO_1 = _Numbers[Number](low=_FRACTION_1_100, high=1)
 _NUMBER = _Numbers[Number]()
-_DEGREE = _Numbers[Number](unit=("degree", "degrees"), units={"°": 1})
-_LENGTH = _Numbers[Number](unit=("cm", "cm"), units=_LENGTH_UNITS)
 
 
 class Army(Piece):
@@ -2927,13 +3476,13 @@ class Unit(Piece):
             False,
             ("{piece} is now force-marching.", "{piece} is no longer force-marching."),
         ),
-        _Field("halted", "halted", _YES_OR_NO, False, ("{piece} is halted.", "{piece} is no longer halted.")),
+        _Field("halted", "halted", _YES_OR_NO, False, ("{piece} is now halted.", "{piece} is no longer halted.")),
         _Field(
             "post",
             "post",
             _OPTIONAL_BUILDING,
             False,
-            ("{piece} now defends {new}.", "{piece} no longer defends a building."),
+            ("{piece} is now defending {new}.", "{piece} is no longer defending a building."),
         ),
     )
 
@@ -3156,7 +3705,7 @@ class Building(Piece):
         Piece.__init__(self, id)
 
 
-class Game(_Timers, _Limits, _Questions):
+class Game(_Timers, _Limits, _Questions, _Workings):
     """One game: its pieces, clock and dice. Each action is done whole, or changes nothing."""
 
     @property
@@ -3170,8 +3719,8 @@ class Game(_Timers, _Limits, _Questions):
     # Actions ==========================================================================================================
 
     def move(self, unit: Unit, distance: Amount, *, dice: Dice = None, answers: Answers = None) -> Result:
-        """2.4 Move. A unit may move a distance. To do so, it pays the distance divided by its terrain's speed factor,
-        from the unit's remaining move."""
+        """2.2 Move. A unit may move a distance. It pays the distance divided by its terrain's speed factor, from its
+        remaining move."""
         if not isinstance(unit, Unit) or unit._game is not self:
             unit = _UNIT.take(unit, "'unit'", self)
         exact_distance = _LENGTH_FROM_0.take(distance, "'distance'", self)
@@ -3182,7 +3731,14 @@ class Game(_Timers, _Limits, _Questions):
         try:
             if refusals := self._refusals_of_move(unit, exact_distance):
                 raise _Refused(refusals)
-            cost = _divide(exact_distance, unit.terrain.speed_factor, "move")
+            cost = self._worked(
+                "move",
+                _SUM_IN_MOVE,
+                (amount := _divide(exact_distance, unit.terrain.speed_factor, "move")),
+                amount,
+                exact_distance,
+                unit.terrain.speed_factor,
+            )
             self._change(unit, "distance_used", "add", cost, "move")
             return self._commit()
         except BaseException as _stop:
@@ -3202,7 +3758,7 @@ class Game(_Timers, _Limits, _Questions):
                     "move",
                     (
                         "A unit may not move a distance without paying the distance divided by its terrain's speed "
-                        "factor, from the unit's remaining move."
+                        "factor, from its remaining move."
                     ),
                     (),
                 ),
@@ -3211,19 +3767,19 @@ class Game(_Timers, _Limits, _Questions):
         return self._resolve_deferred(refusals, deferred)
 
     def _end_of_the_move_forbids(self, unit: Unit) -> bool:
-        """5.3 End of the move. A unit may not move or move through an obstacle if the unit is halted."""
+        """5.3 End of the move. A halted unit may not move or move through an obstacle."""
         return unit.halted
 
     def _holding_the_post_forbids(self, unit: Unit) -> bool:
-        """8.6 Holding the post. A unit may not do any of the following if it defends a building: (a) Move. (b) Move
-        through an obstacle. (c) Take up the defence of a building against a threat. A unit may not leave its building
-        unless it defends a building."""
+        """8.3 Holding the post. A unit may not do any of the following if it is defending a building: (a) Move. (b)
+        Move through an obstacle. (c) Take up the defence of a building against a threat. A unit may not leave its
+        building unless it is defending a building."""
         return unit.post is not None
 
     def cross(
         self, unit: Unit, new_terrain: Terrain, share: Amount, *, dice: Dice = None, answers: Answers = None
     ) -> Result:
-        """2.5 Cross. A unit may move a share of its bases into a new terrain. The share must be from 0% to 100%."""
+        """2.3 Cross. A unit may move a share of its bases into a new terrain. The share must be from 0% to 100%."""
         if not isinstance(unit, Unit) or unit._game is not self:
             unit = _UNIT.take(unit, "'unit'", self)
         if not isinstance(new_terrain, Terrain) or new_terrain._game is not self:
@@ -3241,12 +3797,12 @@ class Game(_Timers, _Limits, _Questions):
             return self._roll_back(_stop)
 
     def _change_of_terrain_applies_to_cross(self, share: Number) -> bool:
-        """2.6 Change of terrain. When a unit moves a share of its bases into a new terrain and the share is more than
+        """2.3 Change of terrain. When a unit moves a share of its bases into a new terrain and the share is more than
         50%, the unit is now in the new terrain."""
         return share > _FRACTION_1_2
 
     def _change_of_terrain(self, unit: Unit, new_terrain: Terrain, share: Number) -> None:
-        """2.6 Change of terrain. When a unit moves a share of its bases into a new terrain and the share is more than
+        """2.3 Change of terrain. When a unit moves a share of its bases into a new terrain and the share is more than
         50%, the unit is now in the new terrain."""
         self._log.append(("rule", "change of terrain"))
         self._move(unit, "terrain", new_terrain, "change of terrain")
@@ -3254,7 +3810,7 @@ class Game(_Timers, _Limits, _Questions):
     def change_formation(
         self, unit: TroopUnit, new_formation: Formation, *, dice: Dice = None, answers: Answers = None
     ) -> Result:
-        """2.7 Change formation. Once per turn, a troop unit may change to a new formation. It is now in the new
+        """2.4 Change formation. Once per turn, a troop unit may change to a new formation. It is now in the new
         formation."""
         if not isinstance(unit, TroopUnit) or unit._game is not self:
             unit = _TROOP_UNIT.take(unit, "'unit'", self)
@@ -3286,7 +3842,7 @@ class Game(_Timers, _Limits, _Questions):
                     yield {"unit": unit, "new formation": new_formation}
 
     def limber_or_deploy(self, unit: ArtilleryUnit, *, dice: Dice = None, answers: Answers = None) -> Result:
-        """2.8 Limber or deploy. Once per turn, an artillery unit may limber or deploy. If it is limbered, it becomes
+        """2.5 Limber or deploy. Once per turn, an artillery unit may limber or deploy. If it is limbered, it becomes
         deployed. Otherwise, it becomes limbered."""
         if not isinstance(unit, ArtilleryUnit) or unit._game is not self:
             unit = _ARTILLERY_UNIT.take(unit, "'unit'", self)
@@ -3318,9 +3874,8 @@ class Game(_Timers, _Limits, _Questions):
                 yield {"unit": unit}
 
     def forced_march(self, unit: Unit, *, dice: Dice = None, answers: Answers = None) -> Result:
-        """3.2 Forced march. Once in any 2 consecutive turns, a unit may make a forced march. To do so, it pays 1
-        activation point from its army's pool. The unit is now force-marching until the end of the turn, and it loses 1
-        strength point until the end of the turn."""
+        """3.1 Forced march. Once in any 2 consecutive turns, a unit may make a forced march. It pays 1 activation point
+        from its army's pool. Until the end of the turn, the unit is now force-marching and loses 1 strength point."""
         if not isinstance(unit, Unit) or unit._game is not self:
             unit = _UNIT.take(unit, "'unit'", self)
         if dice is not None or answers is not None or self._busy:
@@ -3357,7 +3912,7 @@ class Game(_Timers, _Limits, _Questions):
         return refusals
 
     def _marching_order_forbids_forced_march(self, unit: Unit) -> bool:
-        """3.3 Marching order. A unit may not make a forced march unless it is in column or is limbered."""
+        """3.1 Marching order. A unit may not make a forced march unless it is in column or is limbered."""
         return not (
             (isinstance(unit, TroopUnit) and unit.formation == "column")
             or (isinstance(unit, ArtilleryUnit) and unit.readiness == "limbered")
@@ -3378,8 +3933,8 @@ class Game(_Timers, _Limits, _Questions):
     def pass_through(
         self, unit: Unit, obstacle: Unit, distance: Amount, *, dice: Dice = None, answers: Answers = None
     ) -> Result:
-        """4.3 Pass through. A unit may move a distance through an obstacle, which must be a unit. To do so, the unit
-        pays the distance divided by the passage speed of the unit (4.2), from its remaining move."""
+        """4.2 Pass through. A unit may move a distance through an obstacle, which must be a unit. The unit pays the
+        distance divided by its passage speed (4.2e), from its remaining move."""
         if not isinstance(unit, Unit) or unit._game is not self:
             unit = _UNIT.take(unit, "'unit'", self)
         if not isinstance(obstacle, Unit) or obstacle._game is not self:
@@ -3393,7 +3948,14 @@ class Game(_Timers, _Limits, _Questions):
             self._count_steps(1, "pass through")
             if refusals := self._refusals_of_pass_through(unit, obstacle, exact_distance):
                 raise _Refused(refusals)
-            cost = _divide(exact_distance, self._passage_speed(unit), "pass through")
+            cost = self._worked(
+                "pass through",
+                _SUM_IN_PASS_THROUGH,
+                (amount := _divide(exact_distance, (passage_speed := self._passage_speed(unit)), "pass through")),
+                amount,
+                exact_distance,
+                passage_speed,
+            )
             self._change(unit, "distance_used", "add", cost, "pass through")
             complete_passage_holds = self._complete_passage_applies_to_pass_through(obstacle, exact_distance)
             overlap_holds = self._overlap_applies_to_pass_through(obstacle, exact_distance)
@@ -3429,7 +3991,7 @@ class Game(_Timers, _Limits, _Questions):
                     "pass through",
                     (
                         "A unit may not move a distance through an obstacle without paying the distance divided by the "
-                        "passage speed of the unit, from the unit's remaining move."
+                        "unit's passage speed, from the unit's remaining move."
                     ),
                     (),
                 ),
@@ -3438,7 +4000,7 @@ class Game(_Timers, _Limits, _Questions):
         return self._resolve_deferred(refusals, deferred)
 
     def _solid_ranks_forbids_pass_through(self, unit: Unit, obstacle: Unit) -> bool:
-        """4.4 Solid ranks. A unit may not move through an obstacle, except where a rule allows it."""
+        """4.2a Solid ranks. No passage is allowed, except as follows."""
         if self._passing_artillery_allows_pass_through(unit, obstacle):
             return self._overridden("solid ranks", "passing artillery")
         if self._passing_infantry_allows_pass_through(unit, obstacle):
@@ -3446,18 +4008,18 @@ class Game(_Timers, _Limits, _Questions):
         return True
 
     def _friends_only_forbids_pass_through(self, unit: Unit, obstacle: Unit) -> bool:
-        """4.5 Friends only. A unit may pass only through another unit of its own army."""
+        """4.2 Friends only. A unit may not move through an obstacle unless the obstacle is not the unit and is
+        friendly."""
         return not (obstacle is not unit and obstacle.army is unit.army)
 
     def _length_of_a_passage_forbids_pass_through(self, obstacle: Unit, distance: Number) -> bool:
-        """4.6 Length of a passage. A unit may not move a distance through an obstacle if the distance is 0 or is more
-        than the depth of the obstacle (4.1)."""
+        """4.2 Length of a passage. A unit may not move a distance through an obstacle if the distance is 0 or is more
+        than the obstacle's depth (4.1)."""
         return distance == 0 or distance > self._ask(_LENGTH_FROM_0, "depth", obstacle)
 
     def _passing_artillery_allows_pass_through(self, unit: Unit, obstacle: Unit) -> bool:
-        """4.9 Passing artillery. A unit may still move through an obstacle if all of these are true: (a) The obstacle
-        is a deployed artillery unit. (b) The unit is in line or open order. (c) The unit is aligned with the obstacle
-        (4.8)."""
+        """4.2b Passing artillery. A unit in line or open order may pass through deployed artillery with which it is
+        aligned."""
         return (
             isinstance(obstacle, ArtilleryUnit)
             and obstacle.readiness == "deployed"
@@ -3469,8 +4031,8 @@ class Game(_Timers, _Limits, _Questions):
         )
 
     def _passing_infantry_allows_pass_through(self, unit: Unit, obstacle: Unit) -> bool:
-        """4.10 Passing infantry. A unit that is in line or skirmishing may pass through infantry in line, if the two
-        are aligned (4.8)."""
+        """4.2c Passing infantry. A unit that is in line or skirmishing may pass through infantry in line with which it
+        is aligned."""
         return (
             isinstance(obstacle, InfantryUnit)
             and obstacle.formation == "line"
@@ -3482,7 +4044,7 @@ class Game(_Timers, _Limits, _Questions):
         )
 
     def _complete_passage_applies_to_pass_through(self, obstacle: Unit, distance: Number) -> bool:
-        """5.1 Complete passage. When a unit moves through an obstacle, the unit and the obstacle are jostled (5.4)."""
+        """5.1 Complete passage. When a unit moves through an obstacle, the unit and the obstacle are jostled."""
         return self._holds(
             "complete passage",
             lambda: True,
@@ -3490,21 +4052,21 @@ class Game(_Timers, _Limits, _Questions):
         )
 
     def _overlap_applies_to_pass_through(self, obstacle: Unit, distance: Number) -> bool:
-        """5.2 Overlap. When a unit moves a distance through an obstacle and the distance is less than the depth of the
-        obstacle (4.1), do this instead: (a) The unit is entangled (5.5). (b) The obstacle is entangled. (c) The unit
-        loses 1 strength point. (d) It is halted until the end of the turn."""
+        """5.2 Overlap. When a unit moves a distance through an obstacle and the distance is less than the obstacle's
+        depth (4.1), do this instead: (a) The unit is entangled. (b) The obstacle is entangled. (c) The unit loses 1
+        strength point. (d) It is now halted until the end of the turn."""
         return distance < self._ask(_LENGTH_FROM_0, "depth", obstacle)
 
     def _complete_passage(self, unit: Unit, obstacle: Unit, distance: Number) -> None:
-        """5.1 Complete passage. When a unit moves through an obstacle, the unit and the obstacle are jostled (5.4)."""
+        """5.1 Complete passage. When a unit moves through an obstacle, the unit and the obstacle are jostled."""
         self._log.append(("rule", "complete passage"))
         self._on_jostling(unit)
         self._on_jostling(obstacle)
 
     def _overlap(self, unit: Unit, obstacle: Unit, distance: Number) -> None:
-        """5.2 Overlap. When a unit moves a distance through an obstacle and the distance is less than the depth of the
-        obstacle (4.1), do this instead: (a) The unit is entangled (5.5). (b) The obstacle is entangled. (c) The unit
-        loses 1 strength point. (d) It is halted until the end of the turn."""
+        """5.2 Overlap. When a unit moves a distance through an obstacle and the distance is less than the obstacle's
+        depth (4.1), do this instead: (a) The unit is entangled. (b) The obstacle is entangled. (c) The unit loses 1
+        strength point. (d) It is now halted until the end of the turn."""
         self._log.append(("rule", "overlap"))
         self._on_tangling(unit)
         self._on_tangling(obstacle)
@@ -3512,7 +4074,7 @@ class Game(_Timers, _Limits, _Questions):
         self._change(unit, "halted", "set", True, "overlap", self._expiry(1, "turn"))
 
     def recoil(self, unit: Unit, heading: Amount, *, dice: Dice = None, answers: Answers = None) -> Result:
-        """6.1 Recoil. A unit may recoil towards a heading. As a result, its facing becomes the heading plus 180°."""
+        """6.1 Recoil. A unit may recoil towards a heading. It turns to face directly away from the heading."""
         if not isinstance(unit, Unit) or unit._game is not self:
             unit = _UNIT.take(unit, "'unit'", self)
         exact_heading = _DIRECTION.take(heading, "'heading'", self)
@@ -3523,7 +4085,13 @@ class Game(_Timers, _Limits, _Questions):
         try:
             if refusals := self._refusals_of_recoil(unit, exact_heading):
                 raise _Refused(refusals)
-            self._change(unit, "facing", "set", exact_heading + 180, "recoil")
+            self._change(
+                unit,
+                "facing",
+                "set",
+                self._worked("recoil", _SUM_IN_RECOIL, (amount := exact_heading + 180), amount, exact_heading, 180),
+                "recoil",
+            )
             if self._filing_out_applies_to(unit):
                 self._filing_out(unit, exact_heading)
             return self._commit()
@@ -3537,20 +4105,20 @@ class Game(_Timers, _Limits, _Questions):
         return refusals
 
     def _line_of_retreat_forbids(self, unit: Unit, heading: Number) -> bool:
-        """6.3 Line of retreat. A unit may not recoil or flee towards a heading if the angle between the heading and its
+        """6.1 Line of retreat. A unit may not recoil or flee towards a heading if the angle between the heading and its
         rear is more than 45°."""
         return _angle_between(heading, self._rear(unit)) > 45
 
     def _filing_out_applies_to(self, unit: Unit) -> bool:
-        """8.5 Filing out. When a unit leaves its building, recoils or flees, check whether it defends a building. If
-        so: (a) The unit no longer defends a building. (b) If it is an artillery unit, it becomes limbered. Otherwise,
-        it is now in column."""
+        """8.2a Filing out. When a unit leaves its building, recoils or flees, if it is defending a building: (a) It is
+        no longer defending a building. (b) If it is an artillery unit, it becomes limbered. Otherwise, it is now in
+        column."""
         return unit.post is not None
 
     def _filing_out(self, unit: Unit, heading: Number) -> None:
-        """8.5 Filing out. When a unit leaves its building, recoils or flees, check whether it defends a building. If
-        so: (a) The unit no longer defends a building. (b) If it is an artillery unit, it becomes limbered. Otherwise,
-        it is now in column."""
+        """8.2a Filing out. When a unit leaves its building, recoils or flees, if it is defending a building: (a) It is
+        no longer defending a building. (b) If it is an artillery unit, it becomes limbered. Otherwise, it is now in
+        column."""
         self._log.append(("rule", "filing out"))
         self._move(unit, "post", None, "filing out")
         if isinstance(unit, ArtilleryUnit):
@@ -3559,7 +4127,7 @@ class Game(_Timers, _Limits, _Questions):
             self._set(unit, "formation", "column", "filing out")
 
     def flee(self, unit: Unit, heading: Amount, *, dice: Dice = None, answers: Answers = None) -> Result:
-        """6.2 Flee. A unit may flee towards a heading. As a result, its facing becomes the heading."""
+        """6.2 Flee. A unit may flee towards a heading. It turns to face the heading."""
         if not isinstance(unit, Unit) or unit._game is not self:
             unit = _UNIT.take(unit, "'unit'", self)
         exact_heading = _DIRECTION.take(heading, "'heading'", self)
@@ -3584,9 +4152,9 @@ class Game(_Timers, _Limits, _Questions):
         return refusals
 
     def _filing_out_2(self, unit: Unit, heading: Number) -> None:
-        """8.5 Filing out. When a unit leaves its building, recoils or flees, check whether it defends a building. If
-        so: (a) The unit no longer defends a building. (b) If it is an artillery unit, it becomes limbered. Otherwise,
-        it is now in column."""
+        """8.2a Filing out. When a unit leaves its building, recoils or flees, if it is defending a building: (a) It is
+        no longer defending a building. (b) If it is an artillery unit, it becomes limbered. Otherwise, it is now in
+        column."""
         self._log.append(("rule", "filing out"))
         self._move(unit, "post", None, "filing out")
         if isinstance(unit, ArtilleryUnit):
@@ -3595,7 +4163,7 @@ class Game(_Timers, _Limits, _Questions):
             self._set(unit, "formation", "column", "filing out")
 
     def ride(self, officer: Officer, distance: Amount, *, dice: Dice = None, answers: Answers = None) -> Result:
-        """7.4 Ride. An officer may ride a distance. To do so, it pays the distance from its remaining ride."""
+        """7.2 Ride. An officer may ride a distance. It pays the distance from its remaining ride."""
         if not isinstance(officer, Officer) or officer._game is not self:
             officer = _OFFICER.take(officer, "'officer'", self)
         exact_distance = _LENGTH_FROM_0.take(distance, "'distance'", self)
@@ -3624,7 +4192,7 @@ class Game(_Timers, _Limits, _Questions):
         return self._resolve_deferred(refusals, deferred)
 
     def claim_contiguity(self, unit: Unit, neighbour: Unit, *, dice: Dice = None, answers: Answers = None) -> Result:
-        """7.6 Claim contiguity. A unit may count as contiguous with a neighbour, which must be a unit."""
+        """7.3 Claim contiguity. A unit may count as contiguous with a neighbour, which must be a unit."""
         if not isinstance(unit, Unit) or unit._game is not self:
             unit = _UNIT.take(unit, "'unit'", self)
         if not isinstance(neighbour, Unit) or neighbour._game is not self:
@@ -3647,7 +4215,9 @@ class Game(_Timers, _Limits, _Questions):
         return self._resolve_deferred(refusals, deferred)
 
     def _contiguity_forbids_claim_contiguity(self, unit: Unit, neighbour: Unit) -> bool:
-        """7.7 Contiguity. Two units are contiguous only if they are friends, and in base-to-base contact."""
+        """7.3 Contiguity. A unit may not count as contiguous with a neighbour unless the neighbour is not the unit and
+        is friendly, and either the unit is in base-to-base contact with the neighbour or it is in base-to-base contact
+        with the unit."""
         return not (
             neighbour is not unit
             and neighbour.army is unit.army
@@ -3666,8 +4236,8 @@ class Game(_Timers, _Limits, _Questions):
     def defend(
         self, unit: Unit, building: Building, bearing: Amount, *, dice: Dice = None, answers: Answers = None
     ) -> Result:
-        """8.2 Defend. A unit may take up the defence of a building against a threat from a bearing. The unit now
-        defends the building and the unit's facing becomes the bearing."""
+        """8.1 Defend. A unit may take up the defence of a building against a threat from a bearing. It is now defending
+        the building and turns to face the bearing."""
         if not isinstance(unit, Unit) or unit._game is not self:
             unit = _UNIT.take(unit, "'unit'", self)
         if not isinstance(building, Building) or building._game is not self:
@@ -3695,7 +4265,7 @@ class Game(_Timers, _Limits, _Questions):
         return self._resolve_deferred(refusals, deferred)
 
     def _time_to_take_post_forbids_defend(self, unit: Unit, building: Building) -> bool:
-        """8.3 Time to take post. A unit may not take up the defence of a building against a threat unless the unit has
+        """8.1 Time to take post. A unit may not take up the defence of a building against a threat unless it has
         reached the building, and the unit's distance used is at most 50% of its full move."""
         return not self._all(
             lambda: self._ask(_YES_OR_NO, "has reached", unit, building),
@@ -3703,7 +4273,7 @@ class Game(_Timers, _Limits, _Questions):
         )
 
     def leave_building(self, unit: Unit, *, dice: Dice = None, answers: Answers = None) -> Result:
-        """8.4 Leave building. A unit may leave its building."""
+        """8.2 Leave building. A unit may leave its building."""
         if not isinstance(unit, Unit) or unit._game is not self:
             unit = _UNIT.take(unit, "'unit'", self)
         if dice is not None or answers is not None or self._busy:
@@ -3726,15 +4296,15 @@ class Game(_Timers, _Limits, _Questions):
         return refusals
 
     def _holding_the_post_forbids_leave_building(self, unit: Unit) -> bool:
-        """8.6 Holding the post. A unit may not do any of the following if it defends a building: (a) Move. (b) Move
-        through an obstacle. (c) Take up the defence of a building against a threat. A unit may not leave its building
-        unless it defends a building."""
+        """8.3 Holding the post. A unit may not do any of the following if it is defending a building: (a) Move. (b)
+        Move through an obstacle. (c) Take up the defence of a building against a threat. A unit may not leave its
+        building unless it is defending a building."""
         return unit.post is None
 
     def _filing_out_3(self, unit: Unit) -> None:
-        """8.5 Filing out. When a unit leaves its building, recoils or flees, check whether it defends a building. If
-        so: (a) The unit no longer defends a building. (b) If it is an artillery unit, it becomes limbered. Otherwise,
-        it is now in column."""
+        """8.2a Filing out. When a unit leaves its building, recoils or flees, if it is defending a building: (a) It is
+        no longer defending a building. (b) If it is an artillery unit, it becomes limbered. Otherwise, it is now in
+        column."""
         self._log.append(("rule", "filing out"))
         self._move(unit, "post", None, "filing out")
         if isinstance(unit, ArtilleryUnit):
@@ -3787,18 +4357,18 @@ class Game(_Timers, _Limits, _Questions):
             self._passing_disorder(unit)
 
     def _passing_disorder_applies_to_jostling(self, unit: Unit) -> bool:
-        """5.4 Passing disorder. When a unit is jostled, its disorder becomes D1 until the end of the turn."""
+        """5.1 Passing disorder. When a unit is jostled, its disorder becomes D1 until the end of the turn."""
         if self._loose_files_cancels_on(unit):
             return self._overridden("passing disorder", "loose files")
         return True
 
     def _loose_files_cancels_on(self, unit: Unit) -> bool:
-        """5.6 Loose files. The passing disorder and lasting disorder rules (5.4 and 5.5) do not apply if the unit is
+        """5.1 Loose files. The passing disorder and lasting disorder rules (5.1 and 5.2) do not apply if the unit is
         skirmishing."""
         return isinstance(unit, TroopUnit) and self._skirmishing(unit)
 
     def _passing_disorder(self, unit: Unit) -> None:
-        """5.4 Passing disorder. When a unit is jostled, its disorder becomes D1 until the end of the turn."""
+        """5.1 Passing disorder. When a unit is jostled, its disorder becomes D1 until the end of the turn."""
         self._log.append(("rule", "passing disorder"))
         self._change(unit, "disorder", "worsen", "D1", "passing disorder", self._expiry(1, "turn"))
 
@@ -3809,62 +4379,69 @@ class Game(_Timers, _Limits, _Questions):
             self._lasting_disorder(unit)
 
     def _lasting_disorder_applies_to_tangling(self, unit: Unit) -> bool:
-        """5.5 Lasting disorder. When a unit is entangled, its disorder becomes D2 for 2 turns."""
+        """5.2 Lasting disorder. When a unit is entangled, its disorder becomes D2 for 2 turns."""
         if self._loose_files_cancels_on(unit):
             return self._overridden("lasting disorder", "loose files")
         return True
 
     def _lasting_disorder(self, unit: Unit) -> None:
-        """5.5 Lasting disorder. When a unit is entangled, its disorder becomes D2 for 2 turns."""
+        """5.2 Lasting disorder. When a unit is entangled, its disorder becomes D2 for 2 turns."""
         self._log.append(("rule", "lasting disorder"))
         self._change(unit, "disorder", "worsen", "D2", "lasting disorder", self._expiry(2, "turn"))
 
     # Values ===========================================================================================================
 
     def difficult_speed(self) -> Number:
-        """2.2 Difficult speed. The difficult speed is 50%."""
+        """4.2e Difficult speed. The difficult speed is 50%."""
         return cast("Number", self._certain_value("difficult speed"))
 
     def _difficult_speed(self) -> Number:
-        """2.2 Difficult speed. The difficult speed is 50%."""
+        """4.2e Difficult speed. The difficult speed is 50%."""
         return _FRACTION_1_2
 
     def rear(self, unit: Unit) -> Number:
-        """1.6 Rear. A unit's rear is its facing plus 180°."""
+        """1.1b Rear. A unit's rear is its facing plus 180°."""
         return cast("Number", self._certain_value("rear", unit))
 
     def _rear(self, unit: Unit) -> Number:
-        """1.6 Rear. A unit's rear is its facing plus 180°."""
+        """1.1b Rear. A unit's rear is its facing plus 180°."""
         return unit.facing + 180
 
     def forced_march_bonus(self) -> Number:
-        """3.1 Forced march bonus. The forced march bonus is 50%."""
+        """3.1a Forced march bonus. The forced march bonus is 50%."""
         return cast("Number", self._certain_value("forced march bonus"))
 
     def _forced_march_bonus(self) -> Number:
-        """3.1 Forced march bonus. The forced march bonus is 50%."""
+        """3.1a Forced march bonus. The forced march bonus is 50%."""
         return _FRACTION_1_2
 
     def full_move(self, unit: Unit) -> Number:
-        """1.7 Full move. Before modifiers, a unit's full move is its allowance."""
+        """1.1c Full move. Before modifiers, a unit's full move is its allowance."""
         return cast("Number", self._certain_value("full move", unit))
 
     def _full_move(self, unit: Unit) -> Number:
-        """1.7 Full move. Before modifiers, a unit's full move is its allowance."""
+        """1.1c Full move. Before modifiers, a unit's full move is its allowance."""
         rules: list[str] = []
         result: Number = unit.allowance
+        terms: list[Any] = []
         if self._longer_stride_applies_to_full_move(unit):
-            result += _bounded(unit.allowance * self._forced_march_bonus())
+            amount = _bounded(unit.allowance * self._forced_march_bonus())
+            terms.append(("longer stride", "+", result, amount, 0))
+            result += amount
             rules.append("longer stride")
         if self._longer_stride_applies_to_full_move_2(unit):
-            result = max(result, unit.distance_used)
+            amount_2 = unit.distance_used
+            terms.append(("longer stride", "at least", result, amount_2, 1))
+            result = max(result, amount_2)
             rules.append("longer stride")
+        if terms:
+            self._log.append(("terms", "full move", terms, result))
         if rules:
             self._log.append(("value", "full move", rules, result, unit))
         return result
 
     def _longer_stride_applies_to_full_move(self, unit: Unit) -> bool:
-        """3.4 Longer stride. A force-marching unit's full move is increased by 50% of its allowance while it is in
+        """3.1a Longer stride. A force-marching unit's full move is increased by 50% of its allowance while it is in
         column or limbered. If its distance used is more than its allowance, its full move is at least its distance
         used."""
         return (
@@ -3876,33 +4453,33 @@ class Game(_Timers, _Limits, _Questions):
         )
 
     def _longer_stride_applies_to_full_move_2(self, unit: Unit) -> bool:
-        """3.4 Longer stride. A force-marching unit's full move is increased by 50% of its allowance while it is in
+        """3.1a Longer stride. A force-marching unit's full move is increased by 50% of its allowance while it is in
         column or limbered. If its distance used is more than its allowance, its full move is at least its distance
         used."""
         return unit.distance_used > unit.allowance
 
     def remaining_move(self, unit: Unit) -> Number:
-        """1.8 Remaining move. A unit's remaining move is its full move minus its distance used."""
+        """1.1b Remaining move. A unit's remaining move is its full move minus its distance used."""
         return cast("Number", self._certain_value("remaining move", unit))
 
     def _remaining_move(self, unit: Unit) -> Number:
-        """1.8 Remaining move. A unit's remaining move is its full move minus its distance used."""
+        """1.1b Remaining move. A unit's remaining move is its full move minus its distance used."""
         return self._full_move(unit) - unit.distance_used
 
     def reach(self, unit: Unit) -> Number:
-        """1.9 Reach. A unit's reach is its remaining move multiplied by its terrain's speed factor."""
+        """1.1d Reach. A unit's reach is its remaining move multiplied by its terrain's speed factor."""
         return cast("Number", self._certain_value("reach", unit))
 
     def _reach(self, unit: Unit) -> Number:
-        """1.9 Reach. A unit's reach is its remaining move multiplied by its terrain's speed factor."""
+        """1.1d Reach. A unit's reach is its remaining move multiplied by its terrain's speed factor."""
         return _bounded(self._remaining_move(unit) * unit.terrain.speed_factor)
 
     def skirmishing(self, troop_unit: TroopUnit) -> bool:
-        """1.11 Skirmishing. A troop unit is skirmishing if it is light and is in open order."""
+        """1.1f Skirmishing. A troop unit is skirmishing if it is light and is in open order."""
         return cast("bool", self._certain_value("skirmishing", troop_unit))
 
     def _skirmishing(self, troop_unit: TroopUnit) -> bool:
-        """1.11 Skirmishing. A troop unit is skirmishing if it is light and is in open order."""
+        """1.1f Skirmishing. A troop unit is skirmishing if it is light and is in open order."""
         return troop_unit.light and troop_unit.formation == "open order"
 
     def staff_move(self) -> Number:
@@ -3914,53 +4491,58 @@ class Game(_Timers, _Limits, _Questions):
         return 50
 
     def remaining_ride(self, officer: Officer) -> Number:
-        """7.3 Remaining ride. An officer's remaining ride is 50 cm minus its distance ridden."""
+        """7.1 Remaining ride. An officer's remaining ride is 50 cm minus its distance ridden."""
         return cast("Number", self._certain_value("remaining ride", officer))
 
     def _remaining_ride(self, officer: Officer) -> Number:
-        """7.3 Remaining ride. An officer's remaining ride is 50 cm minus its distance ridden."""
+        """7.1 Remaining ride. An officer's remaining ride is 50 cm minus its distance ridden."""
         return self._staff_move() - officer.distance_ridden
 
     def passage_speed(self, unit: Unit) -> Number:
-        """4.2 Passage speed. Before modifiers, the passage speed of a unit is the unit's terrain's speed factor."""
+        """4.2e Passage speed. Before modifiers, a unit's passage speed is its terrain's speed factor."""
         return cast("Number", self._certain_value("passage speed", unit))
 
     def _passage_speed(self, unit: Unit) -> Number:
-        """4.2 Passage speed. Before modifiers, the passage speed of a unit is the unit's terrain's speed factor."""
+        """4.2e Passage speed. Before modifiers, a unit's passage speed is its terrain's speed factor."""
         rules: list[str] = []
         result: Number = unit.terrain.speed_factor
+        terms: list[Any] = []
         if self._slow_passage_applies_to_passage_speed(unit):
-            result = min(result, self._difficult_speed())
+            amount = self._difficult_speed()
+            terms.append(("slow passage", "at most", result, amount, 0))
+            result = min(result, amount)
             rules.append("slow passage")
+        if terms:
+            self._log.append(("terms", "passage speed", terms, result))
         if rules:
             self._log.append(("value", "passage speed", rules, result, unit))
         return result
 
     def _slow_passage_applies_to_passage_speed(self, unit: Unit) -> bool:
-        """4.11 Slow passage. The passage speed of a unit (4.2) is never more than 50%."""
+        """4.2e Slow passage. A unit's passage speed is never more than 50%."""
         if self._nimble_passage_cancels_on_passage_speed(unit):
             return self._overridden("slow passage", "nimble passage")
         return True
 
     def _nimble_passage_cancels_on_passage_speed(self, unit: Unit) -> bool:
-        """4.12 Nimble passage. The slow passage rule (4.11) does not apply if the unit is a light infantry unit."""
+        """4.2e Nimble passage. The slow passage rule (4.2e) does not apply if the unit is a light infantry unit."""
         return isinstance(unit, InfantryUnit) and unit.light
 
     def facing_tolerance(self) -> Number:
-        """4.7 Facing tolerance. The facing tolerance is 0°."""
+        """4.2d Facing tolerance. The facing tolerance is 0°."""
         return cast("Number", self._certain_value("facing tolerance"))
 
     def _facing_tolerance(self) -> Number:
-        """4.7 Facing tolerance. The facing tolerance is 0°."""
+        """4.2d Facing tolerance. The facing tolerance is 0°."""
         return 0
 
     def aligned(self, unit: Unit, obstacle: Unit) -> bool:
-        """4.8 Aligned. A unit is aligned with an obstacle if the angle between the unit's facing and the obstacle's
+        """4.2d Aligned. A unit is aligned with an obstacle if the angle between the unit's facing and the obstacle's
         facing is at most 0°, or the angle between the unit's facing and the obstacle's rear is at most 0°."""
         return cast("bool", self._certain_value("aligned", unit, obstacle))
 
     def _aligned(self, unit: Unit, obstacle: Unit) -> bool:
-        """4.8 Aligned. A unit is aligned with an obstacle if the angle between the unit's facing and the obstacle's
+        """4.2d Aligned. A unit is aligned with an obstacle if the angle between the unit's facing and the obstacle's
         facing is at most 0°, or the angle between the unit's facing and the obstacle's rear is at most 0°."""
         return (
             _angle_between(unit.facing, obstacle.facing) <= self._facing_tolerance()
@@ -4111,9 +4693,24 @@ class Game(_Timers, _Limits, _Questions):
             _YES_OR_NO,
         ),
     }
+    _ALWAYS_TOLD = (
+        "move",
+        "cross",
+        "change formation",
+        "limber or deploy",
+        "forced march",
+        "pass through",
+        "recoil",
+        "flee",
+        "ride",
+        "claim contiguity",
+        "defend",
+        "leave building",
+        "end turn",
+    )
     _CITATIONS: ClassVar[dict[str, tuple[str, str, str]]] = {
         "change of terrain": (
-            "2.6",
+            "2.3",
             "change of terrain",
             (
                 "When a unit moves a share of its bases into a new terrain and the share is more than 50%, the unit is "
@@ -4121,10 +4718,10 @@ class Game(_Timers, _Limits, _Questions):
             ),
         ),
         "marching order": (
-            "3.3", "marching order", "A unit may not make a forced march unless it is in column or is limbered."
+            "3.1", "marching order", "A unit may not make a forced march unless it is in column or is limbered."
         ),
         "longer stride": (
-            "3.4",
+            "3.1a",
             "longer stride",
             (
                 "A force-marching unit's full move is increased by 50% of its allowance while it is in column or "
@@ -4132,68 +4729,62 @@ class Game(_Timers, _Limits, _Questions):
                 "used."
             ),
         ),
-        "solid ranks": (
-            "4.4", "solid ranks", "A unit may not move through an obstacle, except where a rule allows it."
+        "solid ranks": ("4.2a", "solid ranks", "No passage is allowed, except as follows."),
+        "friends only": (
+            "4.2",
+            "friends only",
+            "A unit may not move through an obstacle unless the obstacle is not the unit and is friendly.",
         ),
-        "friends only": ("4.5", "friends only", "A unit may pass only through another unit of its own army."),
         "length of a passage": (
-            "4.6",
+            "4.2",
             "length of a passage",
             (
-                "A unit may not move a distance through an obstacle if the distance is 0 or is more than the depth of "
-                "the obstacle (4.1)."
+                "A unit may not move a distance through an obstacle if the distance is 0 or is more than the obstacle's"
+                " depth (4.1)."
             ),
         ),
         "passing artillery": (
-            "4.9",
+            "4.2b",
             "passing artillery",
-            (
-                "A unit may still move through an obstacle if all of these are true: (a) The obstacle is a deployed "
-                "artillery unit. (b) The unit is in line or open order. (c) The unit is aligned with the obstacle "
-                "(4.8)."
-            ),
+            "A unit in line or open order may pass through deployed artillery with which it is aligned.",
         ),
         "passing infantry": (
-            "4.10",
+            "4.2c",
             "passing infantry",
-            "A unit that is in line or skirmishing may pass through infantry in line, if the two are aligned (4.8).",
+            "A unit that is in line or skirmishing may pass through infantry in line with which it is aligned.",
         ),
-        "slow passage": ("4.11", "slow passage", "The passage speed of a unit (4.2) is never more than 50%."),
+        "slow passage": ("4.2e", "slow passage", "A unit's passage speed is never more than 50%."),
         "nimble passage": (
-            "4.12",
+            "4.2e",
             "nimble passage",
-            "The slow passage rule (4.11) does not apply if the unit is a light infantry unit.",
+            "The slow passage rule (4.2e) does not apply if the unit is a light infantry unit.",
         ),
         "complete passage": (
-            "5.1",
-            "complete passage",
-            "When a unit moves through an obstacle, the unit and the obstacle are jostled (5.4).",
+            "5.1", "complete passage", "When a unit moves through an obstacle, the unit and the obstacle are jostled."
         ),
         "overlap": (
             "5.2",
             "overlap",
             (
-                "When a unit moves a distance through an obstacle and the distance is less than the depth of the "
-                "obstacle (4.1), do this instead: (a) The unit is entangled (5.5). (b) The obstacle is entangled. (c) "
-                "The unit loses 1 strength point. (d) It is halted until the end of the turn."
+                "When a unit moves a distance through an obstacle and the distance is less than the obstacle's depth "
+                "(4.1), do this instead: (a) The unit is entangled. (b) The obstacle is entangled. (c) The unit loses 1"
+                " strength point. (d) It is now halted until the end of the turn."
             ),
         ),
-        "end of the move": (
-            "5.3", "end of the move", "A unit may not move or move through an obstacle if the unit is halted."
-        ),
+        "end of the move": ("5.3", "end of the move", "A halted unit may not move or move through an obstacle."),
         "passing disorder": (
-            "5.4", "passing disorder", "When a unit is jostled, its disorder becomes D1 until the end of the turn."
+            "5.1", "passing disorder", "When a unit is jostled, its disorder becomes D1 until the end of the turn."
         ),
         "lasting disorder": (
-            "5.5", "lasting disorder", "When a unit is entangled, its disorder becomes D2 for 2 turns."
+            "5.2", "lasting disorder", "When a unit is entangled, its disorder becomes D2 for 2 turns."
         ),
         "loose files": (
-            "5.6",
+            "5.1",
             "loose files",
-            "The passing disorder and lasting disorder rules (5.4 and 5.5) do not apply if the unit is skirmishing.",
+            "The passing disorder and lasting disorder rules (5.1 and 5.2) do not apply if the unit is skirmishing.",
         ),
         "line of retreat": (
-            "6.3",
+            "6.1",
             "line of retreat",
             (
                 "A unit may not recoil or flee towards a heading if the angle between the heading and its rear is more "
@@ -4201,54 +4792,60 @@ class Game(_Timers, _Limits, _Questions):
             ),
         ),
         "contiguity": (
-            "7.7", "contiguity", "Two units are contiguous only if they are friends, and in base-to-base contact."
+            "7.3",
+            "contiguity",
+            (
+                "A unit may not count as contiguous with a neighbour unless the neighbour is not the unit and is "
+                "friendly, and either the unit is in base-to-base contact with the neighbour or it is in base-to-base "
+                "contact with the unit."
+            ),
         ),
         "time to take post": (
-            "8.3",
+            "8.1",
             "time to take post",
             (
-                "A unit may not take up the defence of a building against a threat unless the unit has reached the "
-                "building, and the unit's distance used is at most 50% of its full move."
+                "A unit may not take up the defence of a building against a threat unless it has reached the building, "
+                "and the unit's distance used is at most 50% of its full move."
             ),
         ),
         "filing out": (
-            "8.5",
+            "8.2a",
             "filing out",
             (
-                "When a unit leaves its building, recoils or flees, check whether it defends a building. If so: (a) The"
-                " unit no longer defends a building. (b) If it is an artillery unit, it becomes limbered. Otherwise, it"
-                " is now in column."
+                "When a unit leaves its building, recoils or flees, if it is defending a building: (a) It is no longer "
+                "defending a building. (b) If it is an artillery unit, it becomes limbered. Otherwise, it is now in "
+                "column."
             ),
         ),
         "holding the post": (
-            "8.6",
+            "8.3",
             "holding the post",
             (
-                "A unit may not do any of the following if it defends a building: (a) Move. (b) Move through an "
+                "A unit may not do any of the following if it is defending a building: (a) Move. (b) Move through an "
                 "obstacle. (c) Take up the defence of a building against a threat. A unit may not leave its building "
-                "unless it defends a building."
+                "unless it is defending a building."
             ),
         ),
         "move": (
-            "2.4",
+            "2.2",
             "move",
             (
-                "A unit may move a distance. To do so, it pays the distance divided by its terrain's speed factor, from"
-                " the unit's remaining move."
+                "A unit may move a distance. It pays the distance divided by its terrain's speed factor, from its "
+                "remaining move."
             ),
         ),
         "cross": (
-            "2.5",
+            "2.3",
             "cross",
             "A unit may move a share of its bases into a new terrain. The share must be from 0% to 100%.",
         ),
         "change formation": (
-            "2.7",
+            "2.4",
             "change formation",
             "Once per turn, a troop unit may change to a new formation. It is now in the new formation.",
         ),
         "limber or deploy": (
-            "2.8",
+            "2.5",
             "limber or deploy",
             (
                 "Once per turn, an artillery unit may limber or deploy. If it is limbered, it becomes deployed. "
@@ -4256,75 +4853,68 @@ class Game(_Timers, _Limits, _Questions):
             ),
         ),
         "forced march": (
-            "3.2",
+            "3.1",
             "forced march",
             (
-                "Once in any 2 consecutive turns, a unit may make a forced march. To do so, it pays 1 activation point "
-                "from its army's pool. The unit is now force-marching until the end of the turn, and it loses 1 "
-                "strength point until the end of the turn."
+                "Once in any 2 consecutive turns, a unit may make a forced march. It pays 1 activation point from its "
+                "army's pool. Until the end of the turn, the unit is now force-marching and loses 1 strength point."
             ),
         ),
         "pass through": (
-            "4.3",
+            "4.2",
             "pass through",
             (
-                "A unit may move a distance through an obstacle, which must be a unit. To do so, the unit pays the "
-                "distance divided by the passage speed of the unit (4.2), from its remaining move."
+                "A unit may move a distance through an obstacle, which must be a unit. The unit pays the distance "
+                "divided by its passage speed (4.2e), from its remaining move."
             ),
         ),
         "jostling": ("", "jostling", "Other rules say what happens when a unit is jostled."),
         "tangling": ("", "tangling", "Other rules say what happens when a unit is entangled."),
         "recoil": (
-            "6.1",
-            "recoil",
-            "A unit may recoil towards a heading. As a result, its facing becomes the heading plus 180°.",
+            "6.1", "recoil", "A unit may recoil towards a heading. It turns to face directly away from the heading."
         ),
-        "flee": ("6.2", "flee", "A unit may flee towards a heading. As a result, its facing becomes the heading."),
-        "ride": (
-            "7.4", "ride", "An officer may ride a distance. To do so, it pays the distance from its remaining ride."
-        ),
+        "flee": ("6.2", "flee", "A unit may flee towards a heading. It turns to face the heading."),
+        "ride": ("7.2", "ride", "An officer may ride a distance. It pays the distance from its remaining ride."),
         "claim contiguity": (
-            "7.6", "claim contiguity", "A unit may count as contiguous with a neighbour, which must be a unit."
+            "7.3", "claim contiguity", "A unit may count as contiguous with a neighbour, which must be a unit."
         ),
         "defend": (
-            "8.2",
+            "8.1",
             "defend",
             (
-                "A unit may take up the defence of a building against a threat from a bearing. The unit now defends the"
-                " building and the unit's facing becomes the bearing."
+                "A unit may take up the defence of a building against a threat from a bearing. It is now defending the "
+                "building and turns to face the bearing."
             ),
         ),
-        "leave building": ("8.4", "leave building", "A unit may leave its building."),
-        "difficult speed": ("2.2", "difficult speed", "The difficult speed is 50%."),
-        "rear": ("1.6", "rear", "A unit's rear is its facing plus 180°."),
-        "forced march bonus": ("3.1", "forced march bonus", "The forced march bonus is 50%."),
-        "full move": ("1.7", "full move", "Before modifiers, a unit's full move is its allowance."),
+        "leave building": ("8.2", "leave building", "A unit may leave its building."),
+        "difficult speed": ("4.2e", "difficult speed", "The difficult speed is 50%."),
+        "rear": ("1.1b", "rear", "A unit's rear is its facing plus 180°."),
+        "forced march bonus": ("3.1a", "forced march bonus", "The forced march bonus is 50%."),
+        "full move": ("1.1c", "full move", "Before modifiers, a unit's full move is its allowance."),
         "remaining move": (
-            "1.8", "remaining move", "A unit's remaining move is its full move minus its distance used."
+            "1.1b", "remaining move", "A unit's remaining move is its full move minus its distance used."
         ),
-        "reach": ("1.9", "reach", "A unit's reach is its remaining move multiplied by its terrain's speed factor."),
-        "skirmishing": ("1.11", "skirmishing", "A troop unit is skirmishing if it is light and is in open order."),
+        "reach": ("1.1d", "reach", "A unit's reach is its remaining move multiplied by its terrain's speed factor."),
+        "skirmishing": ("1.1f", "skirmishing", "A troop unit is skirmishing if it is light and is in open order."),
         "staff move": ("7.1", "staff move", "The staff move is 50 cm."),
-        "remaining ride": ("7.3", "remaining ride", "An officer's remaining ride is 50 cm minus its distance ridden."),
+        "remaining ride": ("7.1", "remaining ride", "An officer's remaining ride is 50 cm minus its distance ridden."),
         "passage speed": (
-            "4.2",
-            "passage speed",
-            "Before modifiers, the passage speed of a unit is the unit's terrain's speed factor.",
+            "4.2e", "passage speed", "Before modifiers, a unit's passage speed is its terrain's speed factor."
         ),
-        "facing tolerance": ("4.7", "facing tolerance", "The facing tolerance is 0°."),
+        "facing tolerance": ("4.2d", "facing tolerance", "The facing tolerance is 0°."),
         "aligned": (
-            "4.8",
+            "4.2d",
             "aligned",
             (
                 "A unit is aligned with an obstacle if the angle between the unit's facing and the obstacle's facing is"
                 " at most 0°, or the angle between the unit's facing and the obstacle's rear is at most 0°."
             ),
         ),
-        "depth": ("4.1", "depth", "The players determine the depth of a unit, in centimetres."),
+        "depth": ("4.1", "depth", "The players decide a unit's depth, in centimetres."),
         "touching": (
-            "7.5", "touching", "The players determine whether a unit is in base-to-base contact with a neighbour."
+            "7.3", "touching", "The players decide whether a unit is in base-to-base contact with a neighbour."
         ),
-        "has reached": ("8.1", "has reached", "The players determine whether a unit has reached a building."),
+        "has reached": ("8.1", "has reached", "The players decide whether a unit has reached a building."),
         "end turn": ("", "end turn", "The players end the turn."),
         "end phase": ("", "end phase", "The players end the side's turn."),
         "game over": ("", "game over", "The game is over, so nothing more can be done."),
@@ -4353,8 +4943,37 @@ class Game(_Timers, _Limits, _Questions):
         "tie": "The game ends with no winner.",
         "choice": "What does {0} choose?",
         "dice": "Roll {0}.",
+        "chooses": "{player} chooses {choice}.",
+        "create several": "These come into play: {0}.",
+        "remove several": "These leave play: {0}.",
+        "each value": "{value}, in each case: {result}.",
+        "likewise": "Likewise for {0}.",
+        "compared": "{roll}, which is {bound}",
+        "successes": "{count} showing {bound}",
+        "counted as": "counted as {0}",
+        "bound <": "less than {0}",
+        "bound <=": "at most {0}",
+        "bound >": "more than {0}",
+        "bound >=": "at least {0}",
+        "bound is": "exactly {0}",
+        "bound is not": "other than {0}",
+        "worked up": "{0}, rounded up",
+        "worked down": "{0}, rounded down",
+        "worked nearest": "{0}, rounded",
+        "worked within": "{0}, kept within its range",
+        "worked highest": "the highest of ({0})",
+        "worked lowest": "the lowest of ({0})",
+        "term +": "plus {0}",
+        "term -": "minus {0}",
+        "term *": "times {0}",
+        "term at least": "but at least {0}",
+        "term at most": "but at most {0}",
+        "term up": "rounded up",
+        "term down": "rounded down",
+        "term nearest": "rounded",
+        "term rounded": "rounded",
         "back": "This cannot be completed, so go back.",
         "hidden": "hidden piece {0}",
         "fault": "The rules give no result for this.",
     }
-# Written by ruledsl: checksum 56088a92b1b9c306
+# Written by ruledsl: checksum 73e10b394c853428

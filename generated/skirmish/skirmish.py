@@ -2,16 +2,16 @@
 
 # The rules are the methods of `Game`, each with its number and sentence from the book.
 #
-#     97  The engine, which has nothing of these rules
-#   3081  Types and constants
-#   3217  Kinds of piece
-#   3567  class Game
-#   3578  Actions
-#   4262  The clock
-#   4293  Events
-#   4763  Values
-#   4940  Tables
-#   5011  Names and sentences
+#     98  The engine, which has nothing of these rules
+#   3588  Types and constants
+#   3730  Kinds of piece
+#   4080  class Game
+#   4091  Actions
+#   4776  The clock
+#   4807  Events
+#   5263  Values
+#   5436  Tables
+#   5505  Names and sentences
 
 # A type checker cannot see that `_set` changes a piece, and would call a second test of its attribute pointless.
 # It may also know a piece's kind where the rules do not.
@@ -40,6 +40,7 @@ from copy import deepcopy as _deepcopy
 from fractions import Fraction
 from functools import partial, total_ordering
 from itertools import accumulate as _accumulate
+from itertools import groupby as _groupby
 from itertools import repeat as _repeat
 from operator import attrgetter as _attrgetter
 from os import urandom as _urandom
@@ -502,7 +503,18 @@ def _require_set(pieces: Sequence[Piece], where: str) -> None:
 _Entry = tuple[Any, ...]  # a tag, and what the `_describe_` method for that tag takes
 _Refusal = tuple[str, str, tuple[object, ...]]  # a refusing rule, its sentence if not its whole text, and its objects
 _Report = tuple[dict[str, Any], str]  # a step as plain data, and as a sentence
-_EVALUATIONS = ("override", "value", "shifted", "route")  # the tags of entries that record no change
+_EVALUATIONS = ("override", "value", "shifted", "route", "terms")  # the tags of entries that record no change
+
+
+class _Described(NamedTuple):
+    """An entry of the log, described. `notes` has the workings in `data` as they were logged, and `due` the sums that
+    were worked out just after it, by the rule and the attribute that each is for."""
+
+    entry: _Entry
+    data: dict[str, Any]
+    sentence: str
+    notes: list[Any]
+    due: dict[tuple[str, str], Any]
 
 
 def _plain(value: object) -> Any:
@@ -590,28 +602,35 @@ class Result:
             Reason(rule, cited[rule][0], text or cited[rule][2], tuple(about)) for (rule, text), about in merged.items()
         ]
 
-    def _descriptions(self) -> list[_Report]:
+    def _descriptions(self) -> list[_Described]:
         """A value or an override that is evaluated repeatedly is described once, until something changes."""
-        described: list[_Report] = []
+        game, steps = self._game, [_Described(("call",), {}, "", [], {})]
         seen: list[_Entry] = []
+        terms: _Entry = ()
         for entry in self._log:
-            if entry[0] != "call" and entry not in seen:
-                data, sentence = getattr(self._game, f"_describe_{entry[0]}")(*entry[1:])
-                described.append(({"step": entry[0], **data}, sentence))
+            if entry[0] == "note":
+                game._note_working(steps, *entry[1:])
+            elif entry[0] == "terms":
+                terms = entry
+                continue
+            elif entry[0] != "call" and entry not in seen:
+                data, sentence = getattr(game, f"_describe_{entry[0]}")(*entry[1:])
+                steps.append(_Described(entry, {"step": entry[0], **data}, sentence, [], {}))
                 seen = [*seen, entry] if entry[0] in _EVALUATIONS else seen if entry[0] == "answer" else []
-        return described
+                if terms:
+                    game._note_terms(steps[-1], *terms[1:])
+                elif entry[0] == "change" and steps[-2].due:
+                    game._note_sum(*steps[-2:])
+            terms = ()
+        return steps[1:]
 
     def explain(self) -> str:
-        """What happened and why, in the book's words and with its rule numbers."""
+        """What happened and why, in short, in the book's words and with its rule numbers."""
         return self._explained(self._descriptions())
 
-    def _explained(self, described: list[_Report]) -> str:
-        words, lines, quoted = self._game._WORDS, [], set()
-        for step, sentence in described:
-            if sentence and sentence not in quoted:
-                lines.append(sentence)
-            if step["step"] == "rule":
-                quoted.add(sentence)
+    def _explained(self, described: list[_Described]) -> str:
+        words = self._game._WORDS
+        lines = self._game._account(described, "read" if self._domain else self.status)
         if self.status == "refused":
             lines.append(words["refused"])
         for reason in self.reasons:
@@ -627,7 +646,7 @@ class Result:
 
     def to_dict(self) -> dict[str, Any]:
         described = self._descriptions()
-        steps = [step for step, _ in described]
+        steps = [each.data for each in described]
         effects = [_plain_effect(*each) for each in self._effects()]
         rolls = [
             {key: step[key] for key in ("rule", "die", "faces", "why")} for step in steps if step["step"] == "roll"
@@ -826,6 +845,11 @@ class _Explainer:
         shown = (self._show(field.domain, value) for field, value in pairs)
         return {field.name: field.domain.plain(value) for field, value in pairs}, signature.words.format(*shown)
 
+    def _subject(self, name: str, arguments: Sequence[object]) -> _Report:
+        """A value's phrase at the start of a sentence. An id is never capitalised."""
+        given, phrase = self._phrase(name, arguments)
+        return given, phrase if self._SIGNATURES[name].words.startswith("{") else phrase[:1].upper() + phrase[1:]
+
     def _cite(self, rule: str) -> str:
         number, title, _ = self._CITATIONS[rule]
         return f"{number} {title[:1].upper()}{title[1:]}".strip()
@@ -848,9 +872,8 @@ class _Explainer:
         self, name: str, rules: Sequence[str], result: object, *arguments: object, note: str = ""
     ) -> _Report:
         signature, rules = self._SIGNATURES[name], list(dict.fromkeys(rules))
-        given, phrase = self._phrase(name, arguments)
-        phrase = (phrase if signature.words.startswith("{") else phrase[:1].upper() + phrase[1:]) + note
-        sentence = self._WORDS["value"].format(value=phrase, result=self._show(signature.domain, result))
+        given, phrase = self._subject(name, arguments)
+        sentence = self._WORDS["value"].format(value=phrase + note, result=self._show(signature.domain, result))
         data = {"value": name, "args": given, "result": signature.domain.plain(result), "rules": rules}
         return data, f"{sentence} ({'; '.join(map(self._cite, rules or [name]))})"
 
@@ -899,6 +922,485 @@ class _Explainer:
 
 
 # ----------------------------------------------------------------------------------------------------------------------
+# Exact numbers, and the domain of an attribute or argument that holds one.
+
+Number = int | Fraction
+Amount = int | float | Fraction | str
+_N = TypeVar("_N", bound=Number)
+_AMOUNT = re.compile(
+    r"([-+]?(?:[0-9]{1,400}/[1-9][0-9]{0,400}|[0-9]{0,400}\.[0-9]{1,400}|[0-9]{1,400}))(.*)", re.DOTALL
+)
+
+
+def _simplify(number: Number) -> Number:
+    return number.numerator if number.denominator == 1 else number
+
+
+def _is_too_long(number: Number) -> bool:
+    """Exact numbers can grow without end. Past about 300 digits they are refused, so every game can be saved."""
+    return max(number.numerator.bit_length(), number.denominator.bit_length()) > 1000
+
+
+def _bounded(number: _N) -> _N:
+    if _is_too_long(number):
+        raise RuleError("cascade", (), "a number has grown past 300 digits, and needs a range or rounding")
+    return number
+
+
+def _digits(number: Number) -> str:
+    """A short decimal if one is exact, and otherwise a fraction."""
+    for places in range(1, 13) if number.denominator > 1 else ():
+        if 10**places % number.denominator == 0:
+            whole, part = divmod(int(abs(number) * 10**places), 10**places)
+            return f"{'-' if number < 0 else ''}{whole}.{part:0{places}}"
+    return str(number)
+
+
+def _divide(dividend: Number, divisor: Number, rule: str) -> Number:
+    if not divisor:
+        raise RuleError("gap", (rule,), f"{rule!r} divides by zero")
+    return _bounded(_simplify(Fraction(dividend, divisor)))
+
+
+def _round_down(number: Number, step: _N) -> _N:
+    return cast(_N, number // step * step)
+
+
+def _round_up(number: Number, step: _N) -> _N:
+    return cast(_N, -(-number // step) * step)
+
+
+def _round_nearest(number: Number, step: _N) -> _N:
+    return _round_down(number + Fraction(step, 2), step)
+
+
+def _highest(numbers: Sequence[Number]) -> Number:
+    return max(numbers, default=0)
+
+
+def _lowest(numbers: Sequence[Number]) -> Number:
+    return min(numbers, default=0)
+
+
+def _angle_between(first: Number, second: Number) -> Number:
+    turn = (first - second) % 360
+    return min(turn, 360 - turn)
+
+
+class _Numbers(_Domain[_N]):
+    """`unit` is how one and several are written; `units` gives the size of each spelling that is accepted."""
+
+    operations = ("set", "add", "subtract")
+    is_number = True
+
+    def __init__(
+        self,
+        low: Number | None = None,
+        high: Number | None = None,
+        *,
+        whole: bool = False,
+        wraps: bool = False,
+        unit: tuple[str, str] = ("", ""),
+        units: dict[str, Number] | None = None,
+    ) -> None:
+        self.low, self.high, self.whole, self.wraps, self.unit = low, high, whole, wraps, unit
+        self.units = {_folded(spelling): 1 for spelling in unit} | (units or {})
+        self.spellings = (*unit, *(units or ()))
+        self.takes = "a whole number" if whole else "a number"
+        self.takes += f" of {unit[1]}, such as '2 {unit[1]}'," if unit[0] else ""
+        self.takes += f" from {_digits(low)}" if low is not None else ""
+        self.takes += f" to {_digits(high)}" if high is not None else " up" if low is not None else ""
+        self.takes = self.takes.rstrip(",")
+
+    def take(self, value: object, where: str, game: _PieceSource | None = None) -> _N:
+        number = value if type(value) is int else self._read(value)
+        if (
+            number is None
+            or _is_too_long(number)
+            or (self.whole and number.denominator != 1)
+            or (self.low is not None and number < self.low)
+            or (self.high is not None and number > self.high)
+        ):
+            raise _invalid(where, self.takes, value)
+        return cast(_N, number % 360 if self.wraps else number)
+
+    def _read(self, value: object) -> Number | None:
+        if isinstance(value, Fraction):
+            return _simplify(value)
+        if isinstance(value, float) and math.isfinite(value):
+            return _simplify(Fraction(str(value)))
+        if isinstance(value, str) and (match := _AMOUNT.fullmatch(value.strip().replace("−", "-"))):
+            size = self.units.get(_folded(match[2].replace("”", '"')))
+            return None if size is None else _simplify(Fraction(match[1]) * size)
+        return None
+
+    def plain(self, value: _N) -> object:
+        return _portable(value.numerator) if not self.unit[0] and value.denominator == 1 else self.show(value)
+
+    def show(self, value: _N) -> str:
+        return f"{_digits(value)} {self.unit[value != 1]}".rstrip()
+
+    def schema(self) -> _Plain:
+        """The bounds apply only to a bare number: a pattern cannot compare the amount in a string."""
+        ends = {"minimum": self.low, "maximum": self.high}
+        units = "|".join(re.sub(r"[][\\^$.*+?(){}|/]", r"\\\g<0>", unit) for unit in dict.fromkeys(self.spellings))
+        return {
+            "type": ["integer" if self.whole else "number", "string"],
+            **{key: int(end) if end % 1 == 0 else float(end) for key, end in ends.items() if end is not None},
+            "pattern": f"^[-+]?([0-9]+/[0-9]+|[0-9]*[.]?[0-9]+) ?({units})$",
+            "description": self.takes,
+        }
+
+    def fit(self, value: _N) -> _N:
+        if self.low is not None and value < self.low:
+            return cast(_N, self.low)
+        if self.high is not None and value > self.high:
+            return cast(_N, self.high)
+        return _bounded(cast(_N, value % 360) if self.wraps else value)
+
+    def apply(self, value: _N, operation: str, operand: Any) -> _N:
+        return cast(_N, operand if operation == "set" else value + (operand if operation == "add" else -operand))
+
+    def merged(self, changes: Sequence[tuple[str, Any]]) -> list[tuple[str, Any]]:
+        """Clamping depends only on how far below and above its start a run of additions goes. So one step to each of
+        those extremes, and one to the total, has the same effect."""
+        if any(operation == "set" for operation, _ in changes):
+            return super().merged([("set", self.fit(cast(_N, 0))), *changes])
+        sums = list(_accumulate((by if operation == "add" else -by for operation, by in changes), initial=0))
+        total = sums[-1] % 360 if self.wraps else sums[-1]
+        down = min(0, total) if self.low is None else min(sums)
+        up = max(0, total) if self.high is None else max(sums)
+        if self.low is not None and self.high is not None and up - down > self.high - self.low:
+            _, end = super().merged([("set", self.low), *changes])[0]  # every start ends here
+            steps = [self.low - self.high, end - self.low]
+        else:
+            steps = max([down, up - down, total - up], [up, down - up, total - down], key=lambda each: each.count(0))
+        return [("add", _bounded(step)) if step > 0 else ("subtract", _bounded(-step)) for step in steps if step]
+
+    def operand(self, value: object, where: str) -> _N:
+        number = value if type(value) is int else self._read(value)
+        if number is None or (self.whole and number.denominator != 1):
+            raise _invalid(where, "an amount of the attribute's own sort", value)
+        return cast(_N, number)
+
+
+# ----------------------------------------------------------------------------------------------------------------------
+# Condenses the steps of a result, as plain data, to what a player would tell of them. The book does so too.
+
+_Data = Mapping[str, Any]
+
+
+def _scenes(steps: Sequence[_Data], reactions: Mapping[str, Sequence[str]]) -> dict[int, int]:
+    """For each roll, the place of the event that it is made for. `reactions` has the events that a rule reacts to."""
+    latest: dict[str, int] = {}
+    found = {}
+    for at, step in enumerate(steps):
+        if step["step"] == "event":
+            latest[step["event"]] = at
+        elif step["step"] in ("roll", "keep"):
+            found[at] = max(latest.get(name, 0) for name in (step["rule"], *reactions.get(step["rule"], ())))
+    return found
+
+
+def _roll_key(step: _Data, scene: _Data) -> object:
+    """Rolls are pooled if they are made for the same pieces, and each die is tested by itself in the same way."""
+    tests = []
+    for test in step.get("tests", ()):
+        is_bare = len(step["faces"]) == 1 and test["roll"].get("dice") is not None
+        if not ("count" in test or "select" in test or is_bare):
+            return None
+        against = test.get("against", {})
+        needed = against.get("amount"), "holds" in test and against.get("piece")
+        tests.append((test["roll"].get("dice"), test.get("operator"), needed))
+    given = [each for each in scene.get("args", {}).values() if not isinstance(each, int)]
+    return step["step"], step["rule"], step.get("die"), step.get("why"), tests, given
+
+
+def _key(step: _Data, scene: _Data) -> object:
+    match step["step"]:
+        case "roll" | "keep":
+            return _roll_key(step, scene)
+        case "change":
+            return [step.get(part) for part in ("piece", "place", "attribute", "until", "cause")]
+        case "create" | "remove" | "draw":
+            return step["step"], step["rule"]
+        case "value":
+            keys = None if step.get("terms") else step["args"]
+            return None if "keys" in step else (step["value"], step["result"], step.get("terms"), step["rules"], keys)
+        case "answer" if step["question"]["kind"] == "choice":
+            return step["question"]["name"], step["question"]["for"]
+    return step
+
+
+def _condensed(steps: Sequence[_Data], scenes: Mapping[int, int], since: int = 0) -> list[list[int]]:
+    """The places of the steps from `since` on, in groups that can each be told as one.
+
+    Like rolls are told at the first of them, after the scores that they need, and like changes at the last. Nothing is
+    merged across a move of the clock or a player's decision, other than the choice of a piece that then changes."""
+    touched = {step.get("piece") for step in steps}
+    removed = {step["piece"]: at for at, step in enumerate(steps) if step["step"] == "remove"}
+    groups: list[list[int]] = []
+    known: dict[str, list[int]] = {}
+    choosers: dict[str, object] = {}
+    for at, step in enumerate(steps):
+        sort = step["step"]
+        is_draw = sort == "roll" and at + 1 < len(steps) and _is_draw(step, steps[at + 1])
+        if at < since or is_draw or (sort == "change" and removed.get(step.get("piece"), -1) > at):
+            continue
+        is_choice = sort == "answer" and step["question"]["kind"] == "choice"
+        if (
+            sort == "clock"
+            or not at
+            or (is_choice and not (isinstance(step["answer"], str) and step["answer"] in touched))
+        ):
+            known = {}
+            groups.append([at])
+            continue
+        if is_choice:
+            choosers[step["answer"]] = step["question"]["for"]
+        key = _key(step, steps[scenes.get(at, 0)])
+        if sort == "remove":  # each player's losses are told by themselves
+            key = key, choosers.get(step["piece"])
+        if key and repr(key) in known:
+            known[repr(key)].append(at)
+        else:
+            groups.append(known.setdefault(repr(key), [at]) if key else [at])
+    needing: dict[str, list[int]] = {}
+    for group in groups:
+        for name in _values_in(steps[group[0]].get("tests", ())):
+            needing.setdefault(name, []).append(group[0])
+
+    def place(group: list[int]) -> float:
+        step = steps[group[0]]
+        if step["step"] == "value" and (earlier := [at for at in needing.get(step["value"], ()) if at < group[0]]):
+            return earlier[-1] - 0.5
+        last = steps[group[-1]].get("answer")
+        if isinstance(last, str) and removed.get(last, -1) > group[-1]:
+            return removed[last] - 0.5
+        return group[-1] if step["step"] in ("change", "remove", "answer") else group[0]
+
+    is_idle = (steps[e[0]]["step"] == "change" and steps[e[0]]["from"] == steps[e[-1]]["to"] for e in groups)
+    return sorted((group for group, idle in zip(groups, is_idle, strict=True) if not idle), key=place)
+
+
+def _is_draw(roll: _Data, following: _Data) -> bool:
+    """Whether the die only stands for a random draw."""
+    return following["step"] == "draw" and following["rule"] == roll["rule"] and "tests" not in roll
+
+
+def _values_in(workings: Sequence[_Data]) -> Iterator[str]:
+    for each in workings:
+        yield from [each["value"]] if "value" in each else ()
+        yield from _values_in([*each.get("of", ()), *(each[part] for part in ("roll", "against") if part in each)])
+
+
+def _pooled_arguments(rolls: Sequence[_Data], events: Sequence[_Data]) -> dict[str, Any] | None:
+    """What to change in the first event's arguments, so that it stands for them all: one that is the number of dice is
+    added up. None if they differ in any other."""
+    found = {}
+    for name, first in events[0]["args"].items():
+        given = [each["args"][name] for each in events]
+        if len(rolls) == len(events) and given == [len(each["faces"]) for each in rolls] and type(first) is int:
+            found[name] = sum(given)
+        elif any(each != first for each in given):
+            return None
+    return found
+
+
+# ----------------------------------------------------------------------------------------------------------------------
+# The text of an explanation: why an action went as it did, without its look-ups, inner events and bookkeeping.
+
+_MAX_FACES = 12  # more dice than this are only counted, if they are tested
+_BARE = _Numbers[Any]()  # a number with no unit
+
+
+class _Told(NamedTuple):
+    """Steps that are told as one. The `text` of a change is without its rule."""
+
+    steps: Sequence[_Described]
+    text: str
+
+    @property
+    def sort(self) -> str:
+        return str(self.steps[0].data["step"])
+
+    @property
+    def rules(self) -> list[str]:
+        cited = (each.data.get("rules") or [each.data.get("rule")] for each in self.steps if self.sort != "override")
+        return [rule for rules in cited for rule in rules if rule]
+
+
+class _Account(_Explainer):
+    # Told each time: actions, tracks, events in the open, and those that no rule takes any further.
+    _ALWAYS_TOLD: ClassVar[tuple[str, ...]] = ()
+    _SCENES: ClassVar[dict[str, str]] = {}  # the author's words for events, which introduce their dice
+    _ROLLING: ClassVar[dict[str, tuple[str, ...]]] = {}  # the events that each rule with dice reacts to
+
+    def _account(self, steps: Sequence[_Described], status: str, since: int = 0) -> list[str]:
+        """`status` is the result's, or `read`. Unless an action is taken, each value that a rule has set is told.
+        With `since`, it goes on after that many steps for a player who has given the answers, and so omits those."""
+        data = [each.data for each in steps]
+        scenes = _scenes(data, self._ROLLING)
+        used = {*_values_in([part for each in data for part in (*each.get("tests", ()), each.get("sum", {}))])}
+        told: list[_Told] = []
+        scene, is_inquiry = self._last_scene(steps[:since]), status not in ("done", "needs")
+        for places in _condensed(data, scenes, since):
+            group, first = [steps[at] for at in places], data[places[0]]
+            if since and first["step"] == "answer":
+                continue
+            if first["step"] == "value":
+                is_set = bool(first["rules"]) and "base" not in first and (is_inquiry or first["value"] in used)
+                text = self._value_line(group, is_set or (status == "read" and places[-1] == len(steps) - 1))
+            elif first["step"] in ("event", "rule"):
+                text = group[0].sentence if not places[0] or group[0].entry[1] in self._ALWAYS_TOLD else ""
+                if text and first["step"] == "event":
+                    scene, text = self._scene(group[:1], []), f"{text} ({len(group)} ×)" if group[1:] else text
+            elif first["step"] in ("roll", "keep"):
+                heading = self._scene([steps[at] for at in dict.fromkeys(map(scenes.__getitem__, places))], group)
+                text = " ".join([*([heading] if heading not in ("", scene) else ()), self._roll_line(group)])
+                scene = heading or scene
+            else:
+                text = self._line(group)
+            told += [_Told(group, text)] if text else []
+        cited = {rule for each in told for rule in each.rules}
+        lines = list(self._lines([each for each in told if each.steps[0].data.get("by") not in cited]))
+        pending = self._last_scene(steps) if status == "needs" else ""  # what the question is about
+        return lines if pending in ("", scene) else [*lines, pending]
+
+    def _last_scene(self, steps: Sequence[_Described]) -> str:
+        events = [each for each in steps if each.entry[0] == "event"]
+        return self._scene(events[-1:], []) if events else ""
+
+    def _note_terms(
+        self, step: _Described, name: str, terms: Sequence[tuple[str, str, Any, Any, int]], last: Any
+    ) -> None:
+        """Each term has its rule, its operator, the value before it, its operand and the place of its case. One that
+        changes nothing is left out, and the ends of the value's range count as the value's own terms."""
+        domain, result = self._SIGNATURES[name].domain, step.entry[3]
+        after = [*(each[2] for each in terms[1:]), last]
+        kept = [(*each[:2], *each[3:]) for each, new in zip(terms, after, strict=True) if new != each[2]]
+        kept += [(name, "at most" if result < last else "at least", result, -1)] * (result != last)
+        step.notes.extend((terms[0][2], [each[:3] for each in kept]))
+        step.data["base"] = domain.plain(terms[0][2])
+        step.data["terms"] = [
+            {"rule": rule, "operator": sign, "amount": (_BARE if sign == "*" else domain).plain(operand), "case": case}
+            for rule, sign, operand, case in kept
+        ]
+
+    def _scene(self, events: Sequence[_Described], rolls: Sequence[_Described]) -> str:
+        """One sentence for the events that these rolls are made for, if there is one."""
+        name = events[0].data.get("event", "")
+        if name not in self._SCENES or any(each.data.get("event") != name for each in events):
+            return ""
+        if (totals := _pooled_arguments([each.data for each in rolls], [each.data for each in events])) is None:
+            return ""
+        given = zip(self._SIGNATURES[name].fields, events[0].entry[2:], strict=True)
+        return self._SCENES[name].format(*(self._show(own.domain, totals.get(own.name, each)) for own, each in given))
+
+    def _line(self, group: Sequence[_Described]) -> str:
+        first, data = group[0], group[0].data
+        match data["step"]:
+            case "change" if data.get("cause") == "reset" or not any(each.sentence for each in group):
+                return ""
+            case "change":
+                _, piece, slot, old, _, _, why = first.entry
+                sentence = self._describe_change(piece, slot, old, group[-1].entry[4], "", why)[1]
+                return f"{sentence} {self._sum(first.notes[0])}" if first.notes and not group[1:] else sentence
+            case "answer" if data["question"]["kind"] == "choice":
+                shown = ", ".join(self._term(each.entry[2]) for each in group)
+                return self._WORDS["chooses"].format(player=self._term(first.entry[1].chooser), choice=shown)
+            case "draw":
+                shown = ", ".join(self._term(each.entry[2]) for each in group)
+                return self._cited(data["rule"], self._WORDS["draw"].format(shown))
+            case "create" | "remove" if group[1:]:
+                shown = ", ".join(each.data["piece"] for each in group)
+                return self._cited(data["rule"], self._WORDS[f"{data['step']} several"].format(shown))
+        return first.sentence
+
+    def _value_line(self, group: Sequence[_Described], is_wanted: bool) -> str:
+        """Unless it `is_wanted`, only a value that modifiers have changed, or a table that dice or shifts lead into."""
+        first, data = group[0], group[0].data
+        if "keys" in data:
+            return " ".join([*(self._sum(each) for each in first.notes if "of" in each.plain()), first.sentence])
+        if not data.get("terms"):
+            return first.sentence if is_wanted or "shifts" in data else ""
+        name, rules, result, *arguments = first.entry[1:]
+        domain, (base, terms) = self._SIGNATURES[name].domain, first.notes
+        setting = [self._cite(rule) for rule in dict.fromkeys(rules) if all(rule != each[0] for each in terms)]
+        parts = [self._show(domain, base)] if base or terms[0][1] != "+" else []
+        for rule, operator, operand in terms:
+            shown = self._show(_BARE if operator == "*" else domain, operand)
+            parts.append(f"{self._WORDS[f'term {operator}'].format(shown) if parts else shown} ({self._cite(rule)})")
+        worked = f"{self._show(domain, result)}: {', '.join(parts)}" if parts[1:] else parts[0]
+        if any(each.data["args"] != data["args"] for each in group):
+            title = self._CITATIONS[name][1]
+            sentence = self._WORDS["each value"].format(value=title[:1].upper() + title[1:], result=worked)
+        else:
+            sentence = self._WORDS["value"].format(value=self._subject(name, arguments)[1], result=worked)
+        return f"{sentence} ({'; '.join(setting)})" if setting else sentence
+
+    def _roll_line(self, group: Sequence[_Described]) -> str:
+        data, faces = group[0].data, [face for each in group for face in each.data["faces"]]
+        shown = ", ".join(map(self._term, faces)) or self._WORDS.get("none", "none")
+        tests = self._tested(group, faces) if "tests" in data else []
+        if data["step"] == "keep":
+            return self._cited(data["rule"], self._WORDS["keep"].format(faces="; ".join([shown, *tests])))
+        is_repeated = bool(tests) and not faces[1:] and tests[0].startswith((f"{shown},", f"{shown} "))
+        is_ranked = any("select" in each for each in data.get("tests", ()))
+        is_listed = not tests or not (
+            len(faces) > _MAX_FACES or is_repeated or (is_ranked and len(group) == len(faces))
+        )
+        die = self._dice_phrase(len(faces), data["die"])
+        text = self._WORDS[data["why"]].format(die=die, faces="; ".join([shown] * is_listed + tests))
+        return self._cited(data["rule"], text)
+
+    def _dice_phrase(self, count: int, die: str) -> str:
+        return self._term(die) if count == 1 else f"{count} × {self._term(die)}"
+
+    def _lines(self, told: Sequence[_Told]) -> Iterator[str]:
+        """Until the clock moves, a piece's changes share a line, as do the pieces that change alike. So does the choice
+        of pieces with their removal."""
+        lines: list[list[_Told]] = []
+        own: dict[object, list[_Told]] = {}
+        for each in told:
+            holder = each.steps[0].entry[1]
+            if each.sort == "change":
+                lines.append([*own.get(holder, ()), each])
+                own.pop(holder, []).clear()
+                own[holder] = lines[-1]
+            elif each.sort == "remove" and lines and any(e.entry[2:] == (holder,) for e in lines[-1][-1].steps):
+                lines[-1].append(each)
+            else:
+                lines.append([each])
+                own = {} if each.sort == "clock" else own
+        for _, run in _groupby(filter(None, lines), _outline):
+            first, *others = run
+            texts = [each.text for each in first]
+            if others:
+                texts.append(
+                    self._WORDS["likewise"].format(", ".join(self._term(e[0].steps[0].entry[1]) for e in others))
+                )
+            rules = dict.fromkeys(rule for each in first if each.sort == "change" for rule in each.rules)
+            yield " ".join([*texts, *([f"({'; '.join(map(self._cite, rules))})"] if rules else ())])
+
+    # Only a game that logs workings has any to word.
+
+    def _sum(self, worked: Any) -> str:
+        raise NotImplementedError
+
+    def _tested(self, rolls: Sequence[_Described], faces: Sequence[object]) -> list[str]:
+        raise NotImplementedError
+
+
+def _outline(line: Sequence[_Told]) -> object:
+    """A piece's changes, without the piece. Any other line is like no other."""
+    if line[0].sort != "change":
+        return id(line)
+    ends = [(each.steps[0], each.steps[-1]) for each in line]
+    return [(a.entry[2:4], b.entry[4], a.entry[6], a.data.get("sum")) for a, b in ends], [each.rules for each in line]
+
+
+# ----------------------------------------------------------------------------------------------------------------------
 # The state of a game, and the one way to change it.
 #
 # A change is recorded before it is made. The game's *trail* has what it takes to undo and to replay each action, and
@@ -909,7 +1411,7 @@ _K = TypeVar("_K")
 _STEP_STARTS = ("event", "call")  # each step of the trail starts with an action, or with a call of the host's
 
 
-class _Store(_Explainer):
+class _Store(_Account):
     _KINDS: ClassVar[dict[str, type[Piece]]]
     # The attributes that hold a piece or a space, and the points that rules search.
     _INDEXED: ClassVar[tuple[str, ...]] = ()
@@ -2064,7 +2566,7 @@ class _PlainInterface(_Editing):
             if is_of_these_rules:
                 raise
             advice = ". Its 'end' is a saved game, which still loads" if end else ""
-            raise InputError(f"the log was made under other rules, and here {error}{advice}") from None
+            raise InputError(f"the log was made under other rules, and here {str(error).rstrip('.')}{advice}") from None
         return game, None
 
     def _replay_requests(self, requests: list[Any]) -> None:
@@ -2193,169 +2695,6 @@ class _PlainInterface(_Editing):
                 supplies = {"dice": list(rest[0]), "answers": [self._plain_answer(*each) for each in rest[1]]}
                 requests[-1].update({key: items for key, items in supplies.items() if items})
         return requests
-
-
-# ----------------------------------------------------------------------------------------------------------------------
-# Exact numbers, and the domain of an attribute or argument that holds one.
-
-Number = int | Fraction
-Amount = int | float | Fraction | str
-_N = TypeVar("_N", bound=Number)
-_AMOUNT = re.compile(
-    r"([-+]?(?:[0-9]{1,400}/[1-9][0-9]{0,400}|[0-9]{0,400}\.[0-9]{1,400}|[0-9]{1,400}))(.*)", re.DOTALL
-)
-
-
-def _simplify(number: Number) -> Number:
-    return number.numerator if number.denominator == 1 else number
-
-
-def _is_too_long(number: Number) -> bool:
-    """Exact numbers can grow without end. Past about 300 digits they are refused, so every game can be saved."""
-    return max(number.numerator.bit_length(), number.denominator.bit_length()) > 1000
-
-
-def _bounded(number: _N) -> _N:
-    if _is_too_long(number):
-        raise RuleError("cascade", (), "a number has grown past 300 digits, and needs a range or rounding")
-    return number
-
-
-def _digits(number: Number) -> str:
-    """A short decimal if one is exact, and otherwise a fraction."""
-    for places in range(1, 13) if number.denominator > 1 else ():
-        if 10**places % number.denominator == 0:
-            whole, part = divmod(int(abs(number) * 10**places), 10**places)
-            return f"{'-' if number < 0 else ''}{whole}.{part:0{places}}"
-    return str(number)
-
-
-def _divide(dividend: Number, divisor: Number, rule: str) -> Number:
-    if not divisor:
-        raise RuleError("gap", (rule,), f"{rule!r} divides by zero")
-    return _bounded(_simplify(Fraction(dividend, divisor)))
-
-
-def _round_down(number: Number, step: _N) -> _N:
-    return cast(_N, number // step * step)
-
-
-def _round_up(number: Number, step: _N) -> _N:
-    return cast(_N, -(-number // step) * step)
-
-
-def _round_nearest(number: Number, step: _N) -> _N:
-    return _round_down(number + Fraction(step, 2), step)
-
-
-def _highest(numbers: Sequence[Number]) -> Number:
-    return max(numbers, default=0)
-
-
-def _lowest(numbers: Sequence[Number]) -> Number:
-    return min(numbers, default=0)
-
-
-def _angle_between(first: Number, second: Number) -> Number:
-    turn = (first - second) % 360
-    return min(turn, 360 - turn)
-
-
-class _Numbers(_Domain[_N]):
-    """`unit` is how one and several are written; `units` gives the size of each spelling that is accepted."""
-
-    operations = ("set", "add", "subtract")
-    is_number = True
-
-    def __init__(
-        self,
-        low: Number | None = None,
-        high: Number | None = None,
-        *,
-        whole: bool = False,
-        wraps: bool = False,
-        unit: tuple[str, str] = ("", ""),
-        units: dict[str, Number] | None = None,
-    ) -> None:
-        self.low, self.high, self.whole, self.wraps, self.unit = low, high, whole, wraps, unit
-        self.units = {_folded(spelling): 1 for spelling in unit} | (units or {})
-        self.spellings = (*unit, *(units or ()))
-        self.takes = "a whole number" if whole else "a number"
-        self.takes += f" of {unit[1]}, such as '2 {unit[1]}'," if unit[0] else ""
-        self.takes += f" from {_digits(low)}" if low is not None else ""
-        self.takes += f" to {_digits(high)}" if high is not None else " up" if low is not None else ""
-        self.takes = self.takes.rstrip(",")
-
-    def take(self, value: object, where: str, game: _PieceSource | None = None) -> _N:
-        number = value if type(value) is int else self._read(value)
-        if (
-            number is None
-            or _is_too_long(number)
-            or (self.whole and number.denominator != 1)
-            or (self.low is not None and number < self.low)
-            or (self.high is not None and number > self.high)
-        ):
-            raise _invalid(where, self.takes, value)
-        return cast(_N, number % 360 if self.wraps else number)
-
-    def _read(self, value: object) -> Number | None:
-        if isinstance(value, Fraction):
-            return _simplify(value)
-        if isinstance(value, float) and math.isfinite(value):
-            return _simplify(Fraction(str(value)))
-        if isinstance(value, str) and (match := _AMOUNT.fullmatch(value.strip().replace("−", "-"))):
-            size = self.units.get(_folded(match[2].replace("”", '"')))
-            return None if size is None else _simplify(Fraction(match[1]) * size)
-        return None
-
-    def plain(self, value: _N) -> object:
-        return _portable(value.numerator) if not self.unit[0] and value.denominator == 1 else self.show(value)
-
-    def show(self, value: _N) -> str:
-        return f"{_digits(value)} {self.unit[value != 1]}".rstrip()
-
-    def schema(self) -> _Plain:
-        """The bounds apply only to a bare number: a pattern cannot compare the amount in a string."""
-        ends = {"minimum": self.low, "maximum": self.high}
-        units = "|".join(re.sub(r"[][\\^$.*+?(){}|/]", r"\\\g<0>", unit) for unit in dict.fromkeys(self.spellings))
-        return {
-            "type": ["integer" if self.whole else "number", "string"],
-            **{key: int(end) if end % 1 == 0 else float(end) for key, end in ends.items() if end is not None},
-            "pattern": f"^[-+]?([0-9]+/[0-9]+|[0-9]*[.]?[0-9]+) ?({units})$",
-            "description": self.takes,
-        }
-
-    def fit(self, value: _N) -> _N:
-        if self.low is not None and value < self.low:
-            return cast(_N, self.low)
-        if self.high is not None and value > self.high:
-            return cast(_N, self.high)
-        return _bounded(cast(_N, value % 360) if self.wraps else value)
-
-    def apply(self, value: _N, operation: str, operand: Any) -> _N:
-        return cast(_N, operand if operation == "set" else value + (operand if operation == "add" else -operand))
-
-    def merged(self, changes: Sequence[tuple[str, Any]]) -> list[tuple[str, Any]]:
-        """Clamping depends only on how far below and above its start a run of additions goes. So one step to each of
-        those extremes, and one to the total, has the same effect."""
-        if any(operation == "set" for operation, _ in changes):
-            return super().merged([("set", self.fit(cast(_N, 0))), *changes])
-        sums = list(_accumulate((by if operation == "add" else -by for operation, by in changes), initial=0))
-        total = sums[-1] % 360 if self.wraps else sums[-1]
-        down = min(0, total) if self.low is None else min(sums)
-        up = max(0, total) if self.high is None else max(sums)
-        if self.low is not None and self.high is not None and up - down > self.high - self.low:
-            _, end = super().merged([("set", self.low), *changes])[0]  # every start ends here
-            steps = [self.low - self.high, end - self.low]
-        else:
-            steps = max([down, up - down, total - up], [up, down - up, total - down], key=lambda each: each.count(0))
-        return [("add", _bounded(step)) if step > 0 else ("subtract", _bounded(-step)) for step in steps if step]
-
-    def operand(self, value: object, where: str) -> _N:
-        number = value if type(value) is int else self._read(value)
-        if number is None or (self.whole and number.denominator != 1):
-            raise _invalid(where, "an amount of the attribute's own sort", value)
-        return cast(_N, number)
 
 
 # ----------------------------------------------------------------------------------------------------------------------
@@ -2524,21 +2863,16 @@ class _Rolls(_PlainInterface):
         self._log.append(("draw", rule, drawn))
         return drawn
 
-    def _dice_phrase(self, count: int, die: str) -> str:
-        return self._term(die) if count == 1 else f"{count} × {self._term(die)}"
+    # An explanation pools these, and so words them itself.
 
     def _describe_roll(self, rule: str, die: str, faces: tuple[object, ...], why: str) -> _Report:
-        shown = ", ".join(map(self._term, faces))
-        sentence = self._WORDS[why].format(die=self._dice_phrase(len(faces), die), faces=shown)
-        return {"rule": rule, "die": die, "faces": list(faces), "why": why}, self._cited(rule, sentence)
+        return {"rule": rule, "die": die, "faces": list(faces), "why": why}, ""
 
     def _describe_keep(self, rule: str, faces: tuple[object, ...]) -> _Report:
-        shown = ", ".join(map(self._term, faces)) or self._WORDS.get("none", "none")
-        sentence = self._WORDS["keep"].format(faces=shown)
-        return {"rule": rule, "faces": list(faces)}, self._cited(rule, sentence)
+        return {"rule": rule, "faces": list(faces)}, ""
 
     def _describe_draw(self, rule: str, drawn: object) -> _Report:
-        return {"rule": rule, "drawn": _plain(drawn)}, self._cited(rule, self._WORDS["draw"].format(self._term(drawn)))
+        return {"rule": rule, "drawn": _plain(drawn)}, ""
 
 
 # ----------------------------------------------------------------------------------------------------------------------
@@ -3078,6 +3412,179 @@ def _conflicts(first: _Pending, second: _Pending) -> bool:
     return is_set and first.operation != second.operation and not set(first.operand).isdisjoint(second.operand)
 
 
+# ----------------------------------------------------------------------------------------------------------------------
+# What a roll was compared with, and how a number was made up. These become keys of the steps that they explain.
+
+_OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "is": "is not", "is not": "is"}
+_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
+_SIGNS = {"+": "+", "-": "\u2212", "*": "\u00d7", "/": "÷"}
+
+
+class _Formula(NamedTuple):
+    """The shape of a working. Its `sort` is an operation on its `parts`, or says what `name` is the name of."""
+
+    sort: str
+    name: str
+    domain: _Domain[Any] | None = None
+    parts: tuple[_Formula, ...] = ()
+    is_percent: bool = False
+
+
+class _Worked(NamedTuple):
+    """A formula with its numbers."""
+
+    formula: _Formula
+    amount: Any
+    parts: list[_Worked]
+
+    @property
+    def dice(self) -> list[Any]:
+        """The pools and totals that it reads."""
+        return [self.amount] if self.formula.sort == "dice" else [each for part in self.parts for each in part.dice]
+
+    def plain(self) -> dict[str, Any]:
+        sort, name, domain, _, is_percent = self.formula
+        amount = f"{_digits(self.amount * 100)}%" if is_percent else domain.plain(self.amount) if domain else None
+        if amount is None:
+            amount = [*map(_plain, self.amount)] if isinstance(self.amount, list | tuple) else _plain(self.amount)
+        if self.parts and self.parts[0].formula.sort != "piece":
+            return {"amount": amount, "operator": sort, "of": [each.plain() for each in self.parts]}
+        owner = {"piece": _plain(self.parts[0].amount)} if self.parts else {}
+        return {"amount": amount, **({} if sort == "number" else {sort: name}), **owner}
+
+
+def _filled(formula: _Formula, amounts: Iterator[object]) -> _Worked:
+    """What has no say in the result is left out: adding 0, multiplying by 1, or a limit that is not reached."""
+    amount = next(amounts)
+    parts = [_filled(each, amounts) for each in formula.parts]
+    is_idle = formula.sort in ("within", "up", "down", "nearest", "+", "-") or (formula.sort in _SIGNS and amount)
+    if is_idle and parts[0].amount == amount and not any(each.dice for each in parts[1:]):
+        return parts[0]._replace(
+            formula=parts[0].formula._replace(domain=formula.domain, is_percent=formula.is_percent)
+        )
+    if _compared(worked := _Worked(formula, amount, parts)) == [amount]:
+        return next(each for each in parts if each.formula.sort != "number")
+    return worked
+
+
+def _compared(worked: _Worked) -> list[object]:
+    """Of the highest or lowest of several numbers, those that the rule does not fix. To name one explains nothing."""
+    is_choice = worked.formula.sort in ("highest", "lowest")
+    return [each.amount for each in worked.parts if is_choice and each.formula.sort != "number"]
+
+
+def _is_read_from(read: object, faces: Sequence[Any]) -> bool:
+    if isinstance(read, list):
+        return sorted(read, key=str) == sorted(faces, key=str)
+    return [read] == faces or (isinstance(read, int) and all(isinstance(e, int) for e in faces) and read == sum(faces))
+
+
+class _Workings(_PlainInterface):
+    def _worked(self, rule: str, formula: _Formula, result: _T, *amounts: object) -> _T:
+        self._log.append(("note", rule, formula, result, amounts))
+        return result
+
+    def _note_working(
+        self, steps: list[_Described], rule: str, formula: _Formula, result: Any, amounts: Sequence[object]
+    ) -> None:
+        given = iter(amounts)
+        parts = [_filled(each, given) for each in formula.parts]
+        if formula.sort == "sum":
+            if "of" in parts[0].plain() and parts[0].amount not in _compared(parts[0]):
+                steps[-1].due[rule, formula.name] = parts[0]
+        elif formula.sort == "table":
+            if steps[-1].data.get("value") == formula.name:
+                steps[-1].data["keys"] = [each.plain() for each in parts]
+                steps[-1].notes[:] = parts
+        elif parts[0].amount != []:
+            rolls = [each for each in steps if each.entry[0] in ("roll", "keep")][::-1]
+            own = [each for each in rolls if each.entry[1] == rule]
+            dice = [leaf for part in parts for leaf in part.dice]
+            source = (each for each in own if len(dice) == 1 and _is_read_from(dice[0], each.data["faces"]))
+            if roll := next(source, None) or next(iter(own or rolls), None):
+                self._add_test(roll, formula, result, parts)
+
+    def _note_sum(self, previous: _Described, change: _Described) -> None:
+        """The sum is passed over if a limit cut the change short. Any others are still due."""
+        change.due.update(previous.due)
+        _, _, _, old, new, rule, _ = change.entry
+        worked = change.due.pop((rule, change.data["attribute"]), None)
+        if worked and (worked.amount == new or (None not in (old, new) and abs(worked.amount) == abs(new - old))):
+            change.data["sum"] = worked.plain()
+            change.notes.append(worked)
+
+    def _add_test(self, roll: _Described, formula: _Formula, result: Any, parts: list[_Worked]) -> None:
+        """A test is recorded as what is so, with the dice on the left, whichever way round the rule has it."""
+        operator, (left, right) = formula.name, parts
+        if formula.sort == "rank":
+            test = {"roll": left.plain(), "select": operator, "piece": _plain(right.amount)}
+        elif formula.sort == "count":
+            test = {"roll": left.plain(), "operator": operator, "against": right.plain(), "count": result}
+        else:
+            if not left.dice:
+                left, operator, right = right, _MIRRORED.get(operator, operator), left
+            test = {"roll": left.plain(), "operator": operator, "against": right.plain(), "holds": result}
+        if test not in (tests := roll.data.setdefault("tests", [])):
+            tests.append(test)
+            roll.notes.append((left, right))
+
+    # In words
+
+    def _sum(self, worked: _Worked) -> str:
+        text = self._in_figures(worked)
+        return f"{text[:1].upper()}{text[1:]}."
+
+    def _in_figures(self, worked: _Worked, *, is_outer: bool = True) -> str:
+        """`2 × 2 AP (terrain cost) = 4 AP`"""
+        (sort, name, domain, _, is_percent), amount, parts = worked
+        if is_percent:
+            shown = f"{self._show(_BARE, amount * 100)}%"
+        elif isinstance(amount, list | tuple):
+            shown = ", ".join(map(self._term, amount))
+        else:
+            shown = self._show(domain, amount) if domain else self._term(amount)
+        if sort in ("attribute", "value"):
+            return f"{shown} ({self._term(name) if sort == 'attribute' else self._cite(name)})"
+        if not parts:
+            return shown
+        texts = [self._in_figures(each, is_outer=False) for each in parts]
+        if sort in _SIGNS:
+            for at, part in enumerate(parts):
+                inner = part.formula.sort
+                is_tight = inner in ("*", "/") and (sort in "+-" or not at)
+                is_run = inner in ("+", "-") and sort in "+-" and not at
+                if part.parts and inner not in ("attribute", "highest", "lowest") and not (is_tight or is_run):
+                    texts[at] = f"({texts[at]})"
+            text = f" {_SIGNS[sort]} ".join(texts)
+        else:
+            text = self._WORDS[f"worked {sort}"].format("; ".join(texts))
+        return f"{text} = {shown}" if is_outer else text
+
+    def _tested(self, rolls: Sequence[_Described], faces: Sequence[object]) -> list[str]:
+        """How the dice of these rolls, which were all tested alike, compare with what was needed."""
+        found = []
+        for at, (test, (left, right)) in enumerate(zip(rolls[0].data["tests"], rolls[0].notes, strict=True)):
+            same = [each.data["tests"][at] for each in rolls]
+            if "select" in test:
+                found += [f"{e['piece']}: {self._in_figures(r.notes[at][0])}" for e, r in zip(same, rolls, strict=True)]
+            elif "count" in test or rolls[1:]:
+                bound = self._WORDS[f"bound {test['operator']}"].format(self._in_figures(right))
+                count = sum(each.get("count", each.get("holds")) for each in same)
+                read = [face for each in same if "count" in each for face in each["roll"]["amount"]]
+                text = self._WORDS["successes"].format(count=count, bound=bound)
+                is_changed = read and sorted(map(str, read)) != sorted(map(str, faces))
+                shown = ", ".join(map(self._term, read))
+                counted = self._WORDS["counted as"].format(shown)
+                if right.dice:
+                    text, is_changed = f"{shown}: {text}", False
+                found += [counted, text] if is_changed and counted not in found else [text]
+            else:
+                operator = test["operator"] if test["holds"] else _OPPOSITES[test["operator"]]
+                bound = self._WORDS[f"bound {operator}"].format(self._in_figures(right))
+                found.append(self._WORDS["compared"].format(roll=self._in_figures(left), bound=bound))
+        return found
+
+
 # ======================================================================================================================
 # Types and constants. Everything from here on comes from the rules.
 
@@ -3142,6 +3649,13 @@ _SIGHTING_POINT = _Members[SightingPoint](
 )
 _OPTIONAL_SIGHTING_POINT = _Optional(_SIGHTING_POINT)
 _D6 = _Die[int]("d6", range(1, 7))
+_WHOLE = _Numbers[int](whole=True)
+_TEST_IN_THROW_GRENADE = _Formula(
+    "test", ">=", parts=(_Formula("dice", "test", domain=_WHOLE), _Formula("value", "grenade score", domain=_WHOLE))
+)
+_TEST_IN_DETECTION_TEST = _Formula(
+    "test", ">=", parts=(_Formula("dice", "test", domain=_WHOLE), _Formula("value", "detection score", domain=_WHOLE))
+)
 _STATUS = _Members[Status]("fit", "wounded", "killed")
 _CONDITION = _Members[Condition]("working", "immobilised", "destroyed")
 _ROWS_OF_GUN_CLASS = {
@@ -3209,7 +3723,6 @@ _WHOLE_FROM_0_TO_6 = _Numbers[int](low=0, high=6, whole=True)
 _HOUSE_OR_BUNKER = _Pieces["House | Bunker"]("house", "bunker")
 _MACHINE = _Pieces["Machine"]("machine")
 _SEVERAL_SOLDIER = _Several(_SOLDIER)
-_WHOLE = _Numbers[int](whole=True)
 _SEVERAL_SIGHTING_POINT = _Several(_SIGHTING_POINT)
 _OPTIONAL_WHOLE_FROM_1_TO_6 = _Optional(_WHOLE_FROM_1_TO_6)
 
@@ -3251,7 +3764,7 @@ class Unit(Object):
             "weapon",
             _OPTIONAL_WEAPON,
             False,
-            ("{piece} is armed with {new}.", "{piece} is no longer armed with a weapon."),
+            ("{piece} is now armed with {new}.", "{piece} is no longer armed with a weapon."),
         ),
         _Field(
             "move length", "move_length", _LENGTH_FROM_0, False, ("{piece}'s move length goes from {old} to {new}.",)
@@ -3564,7 +4077,7 @@ class Bunker(Structure):
         Piece.__init__(self, id, position=position, state=state, army=army, traits=traits, hits=hits)
 
 
-class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
+class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions, _Workings):
     """One game: its pieces, clock and dice. Each action is done whole, or changes nothing."""
 
     @property
@@ -3587,10 +4100,9 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
         answers: Answers = None,
     ) -> Result:
         """2.1 Move. Once per turn, a unit may move to a destination point. The player may also choose a structure as
-        the new shelter. Then go through these steps: (a) If the unit is not inside the new shelter, the unit's floor
-        becomes 1. (b) It is placed at the destination point. (c) Its drivers are placed at the destination point. (d)
-        Its shelter becomes the new shelter, or none if there is no new shelter. (e) The unit no longer drives a
-        vehicle."""
+        the new shelter. Go through these steps: (a) If the unit is not inside the new shelter, the unit's floor becomes
+        1. (b) It is placed at the point. (c) Its drivers are placed at the point. (d) Its shelter becomes the new
+        shelter or none. (e) The unit no longer drives a vehicle."""
         if not isinstance(unit, Unit) or unit._game is not self:
             unit = _UNIT.take(unit, "'unit'", self)
         exact_destination = _POINT.take(destination, "'destination'", self)
@@ -3644,35 +4156,34 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
         return self._resolve_deferred(refusals, deferred)
 
     def _out_of_action_forbids(self, unit: Unit) -> bool:
-        """1.9 Out of action. A unit may not take any action if it is killed or destroyed."""
+        """1.2 Out of action. A unit that is killed or destroyed may not take any action."""
         return (
             (isinstance(unit, Soldier) and unit.status == "killed")
             or (isinstance(unit, Machine) and unit.condition == "destroyed")
         )
 
     def _length_of_a_move_forbids_move(self, unit: Unit, destination: Point) -> bool:
-        """2.2 Length of a move. A unit may not move if the distance from the unit to the destination point is more than
-        the unit's move length."""
+        """2.1 Length of a move. A unit may not move if the destination point is beyond the unit's move length."""
         return not _within(unit.position, destination, unit.move_length)
 
     def _driver_needed_forbids_move(self, unit: Unit) -> bool:
-        """2.3 Driver needed. A vehicle may not move if it has no drivers."""
+        """2.1 Driver needed. A vehicle that has no drivers may not move."""
         return isinstance(unit, Vehicle) and not bool(self._counted(self._drivers(unit), "driver needed"))
 
     def _broken_running_gear_forbids_move(self, unit: Unit) -> bool:
-        """2.4 Broken running gear. A unit may not move if it is immobilised."""
+        """2.1 Broken running gear. An immobilised unit may not move."""
         return isinstance(unit, Machine) and unit.condition == "immobilised"
 
     def _room_for_infantry_only_forbids_move(self, unit: Unit, new_shelter: Structure | None) -> bool:
-        """2.5 Room for infantry only. A unit may not move if there is a new shelter and the unit is not a soldier."""
+        """2.1 Room for infantry only. A unit may not move if there is a new shelter and the unit is not a soldier."""
         return new_shelter is not None and not isinstance(unit, Soldier)
 
     def _within_the_walls_forbids_move(self, destination: Point, new_shelter: Structure | None) -> bool:
-        """2.7 Within the walls. A soldier may end a move inside a house or bunker only within 3″ of its position."""
+        """2.1a Within the walls. A soldier may end a move inside a house or bunker only within 3″ of its position."""
         return new_shelter is not None and not _within(destination, new_shelter.position, self._structure_size())
 
     def _walls_forbids_move(self, unit: Unit, destination: Point) -> bool:
-        """2.9 Walls. A soldier may move into, out of or within an intact house only through the agreed openings."""
+        """2.1b Walls. A soldier may move into, out of or within an intact house only through the agreed openings."""
         return (
             isinstance(unit, Soldier)
             and isinstance(unit.shelter, House)
@@ -3681,7 +4192,7 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
         )
 
     def _walls_forbids_move_2(self, unit: Unit, destination: Point, new_shelter: Structure | None) -> bool:
-        """2.9 Walls. A soldier may move into, out of or within an intact house only through the agreed openings."""
+        """2.1b Walls. A soldier may move into, out of or within an intact house only through the agreed openings."""
         return (
             isinstance(new_shelter, House)
             and new_shelter.state == "intact"
@@ -3689,8 +4200,8 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
         )
 
     def change_floor(self, soldier: Soldier, new_floor: int, *, dice: Dice = None, answers: Answers = None) -> Result:
-        """2.10 Change floor. Once per turn, a soldier may go to a new floor, which must be 1 or more. As a result, the
-        soldier's floor becomes the new floor."""
+        """2.2 Change floor. Once per turn, a soldier may go to a new floor, which must be 1 or more. His floor becomes
+        the new floor."""
         if not isinstance(soldier, Soldier) or soldier._game is not self:
             soldier = _SOLDIER.take(soldier, "'soldier'", self)
         new_floor = _WHOLE_FROM_1.take(new_floor, "'new floor'", self)
@@ -3720,7 +4231,7 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
         return refusals
 
     def _stairs_forbids_change_floor(self, soldier: Soldier, new_floor: int) -> bool:
-        """2.11 Stairs. A soldier may change floor only in an intact house, going up 1 or down 1, and no higher than its
+        """2.2a Stairs. A soldier may change floor only in an intact house, going up 1 or down 1, and no higher than its
         top floor."""
         return not (
             soldier.shelter is not None
@@ -3730,14 +4241,14 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
         )
 
     def _stairs_forbids_change_floor_2(self, soldier: Soldier, new_floor: int) -> bool:
-        """2.11 Stairs. A soldier may change floor only in an intact house, going up 1 or down 1, and no higher than its
+        """2.2a Stairs. A soldier may change floor only in an intact house, going up 1 or down 1, and no higher than its
         top floor."""
         return not (new_floor == soldier.floor + 1 or new_floor == soldier.floor - 1)
 
     def exchange_information(
         self, speaker: Soldier, listener: Soldier, *, dice: Dice = None, answers: Answers = None
     ) -> Result:
-        """3.3 Exchange information. A soldier may exchange information with a listener, which must be a soldier."""
+        """3.1 Exchange information. A soldier may exchange information with a listener, which must be a soldier."""
         if not isinstance(speaker, Soldier) or speaker._game is not self:
             speaker = _SOLDIER.take(speaker, "'speaker'", self)
         if not isinstance(listener, Soldier) or listener._game is not self:
@@ -3764,13 +4275,13 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
         return refusals
 
     def _earshot_forbids_exchange_information(self, speaker: Soldier, listener: Soldier) -> bool:
-        """3.4 Earshot. A soldier may not exchange information with a listener if the listener is more than 6″ from the
-        soldier, or the listener is killed."""
+        """3.1 Earshot. A soldier may not exchange information with a listener who is more than 6″ from the soldier or
+        is killed."""
         return not _within(listener.position, speaker.position, self._talking_distance())
 
     def _earshot_forbids_exchange_information_2(self, listener: Soldier) -> bool:
-        """3.4 Earshot. A soldier may not exchange information with a listener if the listener is more than 6″ from the
-        soldier, or the listener is killed."""
+        """3.1 Earshot. A soldier may not exchange information with a listener who is more than 6″ from the soldier or
+        is killed."""
         return listener.status == "killed"
 
     def _candidates_for_exchange_information(self, actor: Piece | None) -> Iterator[dict[str, object]]:
@@ -3796,10 +4307,9 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
         dice: Dice = None,
         answers: Answers = None,
     ) -> Result:
-        """3.5 Give order. A unit may give an order to a recipient, which must be a unit. The player may also choose a
-        length as the new observation limit and a length as the new fire limit. As a result, the recipient's observation
-        limit becomes the new observation limit, or none if there is no new observation limit, and its fire limit
-        becomes the new fire limit, or none if there is no new fire limit."""
+        """3.2 Give order. A unit may give an order to a recipient, which must be a unit. The player may also choose a
+        new observation limit and a new fire limit, each a length. The recipient's observation limit becomes the new
+        observation limit or none, and its fire limit becomes the new fire limit or none."""
         if not isinstance(sender, Unit) or sender._game is not self:
             sender = _UNIT.take(sender, "'sender'", self)
         if not isinstance(recipient, Unit) or recipient._game is not self:
@@ -3838,12 +4348,12 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
         return refusals
 
     def _chain_of_command_forbids_give_order(self, sender: Unit, recipient: Unit) -> bool:
-        """3.6 Chain of command. A unit may not give an order to a recipient unless the unit has the commander trait and
-        the recipient belongs to the same army as the unit."""
+        """3.2 Chain of command. A unit may not give an order to a recipient unless the unit has the commander trait and
+        the recipient is friendly."""
         return not ("commander" in sender.traits and recipient.army is sender.army)
 
     def _reach_of_an_order_forbids_give_order(self, sender: Unit, recipient: Unit) -> bool:
-        """3.7 Reach of an order. A unit may not give an order to a recipient unless the recipient is within 12″ of the
+        """3.2 Reach of an order. A unit may not give an order to a recipient unless the recipient is within 12″ of the
         unit."""
         return not _within(recipient.position, sender.position, self._command_distance())
 
@@ -3864,7 +4374,7 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
                         }
 
     def observe(self, observer: Unit, target: Object, *, dice: Dice = None, answers: Answers = None) -> Result:
-        """3.10 Observe. A unit may observe a target, which must be an object."""
+        """3.4 Observe. A unit may observe a target, which must be an object."""
         if not isinstance(observer, Unit) or observer._game is not self:
             observer = _UNIT.take(observer, "'observer'", self)
         if not isinstance(target, Object) or target._game is not self:
@@ -3891,7 +4401,7 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
         return self._resolve_deferred(refusals, deferred)
 
     def _limited_observation_forbids_observe(self, observer: Unit, target: Object) -> bool:
-        """3.11 Limited observation. A unit may not observe a target unless the unit sees the target (3.9)."""
+        """3.4 Limited observation. A unit may not observe a target unless it sees the target (3.3)."""
         return not self._sees(observer, target)
 
     def _candidates_for_observe(self, actor: Piece | None) -> Iterator[dict[str, object]]:
@@ -3914,8 +4424,8 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
         answers: Answers = None,
     ) -> Result:
         """4.2 Direct fire. A unit may fire directly at a target, which must be an object. The player may also choose a
-        sighting point as the point of fire and a sighting point as the point of aim. To do so, the unit pays 1 attack
-        from its attacks left. As a result, it shoots at the target (4.10)."""
+        point of fire and a point of aim, each a sighting point. The unit pays 1 attack from its attacks left. It shoots
+        at the target (4.2c)."""
         if not isinstance(firer, Unit) or firer._game is not self:
             firer = _UNIT.take(firer, "'firer'", self)
         if not isinstance(target, Object) or target._game is not self:
@@ -3963,21 +4473,20 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
         return self._resolve_deferred(refusals, deferred)
 
     def _weapon_needed_forbids_direct_fire(self, firer: Unit) -> bool:
-        """4.3 Weapon needed. A unit may not fire directly unless it is armed with a weapon."""
+        """4.2 Weapon needed. A unit may not fire directly unless it is armed with a weapon."""
         return firer.weapon is None
 
     def _friendly_fire_forbids(self, firer: Unit, target: Object) -> bool:
-        """4.4 Friendly fire. A unit may not fire directly or indirectly at a target that belongs to the same army as
-        the unit."""
+        """4.2 Friendly fire. A unit may not fire directly or indirectly at a friendly target."""
         return isinstance(target, (Unit, Bunker)) and target.army is firer.army
 
     def _blind_fire_forbids_direct_fire(self, firer: Unit, target: Object) -> bool:
-        """4.5 Blind fire. A unit may not fire directly at a target unless the unit sees the target (3.9)."""
+        """4.2a Blind fire. A unit may not fire directly at a target unless it sees the target (3.3)."""
         return not self._sees(firer, target)
 
     def _limited_fire_forbids(self, firer: Unit, target: Object) -> bool:
-        """4.6 Limited fire. A unit may not fire directly or indirectly at a target if the distance from the unit to the
-        target is more than the unit's fire limit."""
+        """4.2 Limited fire. A unit may not fire directly or indirectly at a target that is beyond the unit's fire
+        limit."""
         return (
             isinstance(firer, Soldier)
             and firer.fire_limit is not None
@@ -3985,17 +4494,17 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
         )
 
     def _from_point_to_point_forbids(self, object_: Object, point_of_fire: SightingPoint | None) -> bool:
-        """4.8 From point to point. A unit may not fire directly if it has at least one agreed point, unless the point
-        of fire is among the sighting points of the unit (4.7). A unit may not fire directly at a target if the target
-        has at least one agreed point, unless the point of aim is among the sighting points of the target."""
+        """4.2b From point to point. A unit may not fire directly if it has at least one agreed point, unless the point
+        of fire is among the unit's agreed points (4.2d). A unit may not fire directly at a target if the target has at
+        least one agreed point, unless the point of aim is among the target's agreed points."""
         return (
             bool(self._counted(self._agreed_points(object_), "from point to point"))
             and not (point_of_fire is not None and point_of_fire in self._agreed_points(object_))
         )
 
     def _lying_low_forbids(self, firer: Unit, target: Object) -> bool:
-        """7.15 Lying low. A unit may not fire directly or indirectly at a target if a house hides the target from the
-        unit (7.13) and the target is not combat-active."""
+        """4.2 Lying low. A unit may not fire directly or indirectly at a target if a house hides the target from the
+        unit (7.6) and the target is not combat-active."""
         return self._concealment(firer, target) and not (isinstance(target, Soldier) and target.combat_active)
 
     def _candidates_for_direct_fire(self, actor: Piece | None) -> Iterator[dict[str, object]]:
@@ -4039,8 +4548,8 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
                                         }
 
     def indirect_fire(self, firer: Unit, target: Object, *, dice: Dice = None, answers: Answers = None) -> Result:
-        """5.2 Indirect fire. A unit may fire indirectly at a target, which must be an object. To do so, the unit pays 1
-        attack from its attacks left. As a result, it shoots at the target (4.10)."""
+        """5.2 Indirect fire. A unit may fire indirectly at a target, which must be an object. The unit pays 1 attack
+        from its attacks left. It shoots at the target (4.2c)."""
         if not isinstance(firer, Unit) or firer._game is not self:
             firer = _UNIT.take(firer, "'firer'", self)
         if not isinstance(target, Object) or target._game is not self:
@@ -4081,16 +4590,16 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
         return self._resolve_deferred(refusals, deferred)
 
     def _howitzers_only_forbids_indirect_fire(self, firer: Unit) -> bool:
-        """5.3 Howitzers only. A unit may not fire indirectly unless it counts as a howitzer (5.1)."""
+        """5.2 Howitzers only. A unit may not fire indirectly unless it counts as a howitzer (5.1)."""
         return not self._howitzer_fire(firer)
 
     def _no_indirect_fire_at_vehicles_forbids_indirect_fire(self, target: Object) -> bool:
-        """5.4 No indirect fire at vehicles. A unit may not fire indirectly at a target that is a vehicle."""
+        """5.2 No indirect fire at vehicles. A unit may not fire indirectly at a vehicle."""
         return isinstance(target, Vehicle)
 
     def _spotter_needed_forbids_indirect_fire(self, firer: Unit, target: Object) -> bool:
-        """5.6 Spotter needed. A unit may not fire indirectly at a target unless there is an object that belongs to the
-        same army as the unit, is able to spot (5.5) and sees the target (3.9)."""
+        """5.2a Spotter needed. A unit may not fire indirectly at a target unless there is a friendly object that is
+        able to spot (5.2c) and sees the target (3.3)."""
         return not self._some(
             self._counted(self._every(Object), "spotter needed"),
             lambda object_2: isinstance(object_2, (Unit, Bunker))
@@ -4124,7 +4633,7 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
                         yield {"firer": firer, "target": target}
 
     def buy_spotter_trait(self, buyer: Object, *, dice: Dice = None, answers: Answers = None) -> Result:
-        """5.7 Buy spotter trait. An object may buy the spotter trait. As a result, it gains the spotter trait."""
+        """5.3 Buy spotter trait. An object may buy the spotter trait. It gains the spotter trait."""
         if not isinstance(buyer, Object) or buyer._game is not self:
             buyer = _OBJECT.take(buyer, "'buyer'", self)
         if dice is not None or answers is not None or self._busy:
@@ -4149,7 +4658,7 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
         return refusals
 
     def _out_of_action_forbids_buy_spotter_trait(self, buyer: Object) -> bool:
-        """1.9 Out of action. A unit may not take any action if it is killed or destroyed."""
+        """1.2 Out of action. A unit that is killed or destroyed may not take any action."""
         return (
             isinstance(buyer, Unit)
             and (
@@ -4159,7 +4668,7 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
         )
 
     def _who_may_buy_forbids_buy_spotter_trait(self, buyer: Object) -> bool:
-        """5.8 Who may buy. An object may not buy the spotter trait unless it is a vehicle or a bunker."""
+        """5.3 Who may buy. An object may not buy the spotter trait unless it is a vehicle or a bunker."""
         return not (isinstance(buyer, Vehicle) or isinstance(buyer, Bunker))
 
     def _candidates_for_buy_spotter_trait(self, actor: Piece | None) -> Iterator[dict[str, object]]:
@@ -4179,10 +4688,9 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
     def throw_grenade(
         self, thrower: Soldier, impact_point: tuple[Amount, Amount], *, dice: Dice = None, answers: Answers = None
     ) -> Result:
-        """6.4 Throw grenade. A soldier may throw a grenade at an impact point. To do so, it pays 1 attack from its
-        attacks left. Roll a d6. If the roll is 4 or more, carry out the following simultaneously: (a) For each unit
-        within 1″ of the impact point that does not belong to the same army as the soldier, that unit is caught by a
-        grenade that lands at the impact point (6.9 and 6.11)."""
+        """6.1 Throw grenade. A soldier may throw a grenade at an impact point. He pays 1 attack from his attacks left.
+        Roll a d6. On 4+, each enemy unit within 1″ of the point is caught in a blast at the point (6.1), all
+        simultaneously."""
         if not isinstance(thrower, Soldier) or thrower._game is not self:
             thrower = _SOLDIER.take(thrower, "'thrower'", self)
         exact_impact_point = _POINT.take(impact_point, "'impact point'", self)
@@ -4195,7 +4703,13 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
                 raise _Refused(refusals)
             self._set(thrower, "attacks_left", max(thrower.attacks_left - 1, 0), "throw grenade")
             test: int = self._roll(_D6, 1, "throw grenade")[0]
-            if test >= self._grenade_score():
+            if self._worked(
+                "throw grenade",
+                _TEST_IN_THROW_GRENADE,
+                test >= (grenade_score := self._grenade_score()),
+                test,
+                grenade_score,
+            ):
                 with self._simultaneously():
                     for unit in self._counted(
                         [
@@ -4232,31 +4746,31 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
             refusals.append(
                 (
                     "throw grenade",
-                    "A soldier may not throw a grenade without paying 1 attack from its attacks left.",
+                    "A soldier may not throw a grenade without paying 1 attack from his attacks left.",
                     (),
                 ),
             )
         return self._resolve_deferred(refusals, deferred)
 
     def _grenadiers_forbids_throw_grenade(self, thrower: Soldier) -> bool:
-        """6.5 Grenadiers. A soldier may not throw a grenade unless it is armed with a rifle or a submachine gun."""
+        """6.1 Grenadiers. A soldier may not throw a grenade unless he is armed with a rifle or a submachine gun."""
         return not (thrower.weapon is not None and thrower.weapon in ("rifle", "submachine gun"))
 
     def _out_of_reach_forbids_throw_grenade(self, thrower: Soldier, impact_point: Point) -> bool:
-        """6.6 Out of reach. A soldier may not throw a grenade unless the impact point is within 4″ of the soldier."""
+        """6.1 Out of reach. A soldier may not throw a grenade unless the impact point is within 4″ of him."""
         return not _within(impact_point, thrower.position, self._throwing_range())
 
     def _blind_throw_forbids_throw_grenade(self, thrower: Soldier, impact_point: Point) -> bool:
-        """6.8 Blind throw. A soldier may not throw a grenade if the distance from the soldier to the impact point is
-        more than the soldier's observation limit, or the soldier does not have visual contact with the impact point."""
+        """6.1 Blind throw. A soldier may not throw a grenade if the impact point is beyond his observation limit or he
+        does not have visual contact with the point."""
         return (
             thrower.observation_limit is not None
             and not _within(thrower.position, impact_point, thrower.observation_limit)
         )
 
     def _blind_throw_forbids_throw_grenade_2(self, thrower: Soldier, impact_point: Point) -> bool:
-        """6.8 Blind throw. A soldier may not throw a grenade if the distance from the soldier to the impact point is
-        more than the soldier's observation limit, or the soldier does not have visual contact with the impact point."""
+        """6.1 Blind throw. A soldier may not throw a grenade if the impact point is beyond his observation limit or he
+        does not have visual contact with the point."""
         return not self._ask(_YES_OR_NO, "clear throw", thrower, impact_point)
 
     # The clock ========================================================================================================
@@ -4303,7 +4817,7 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
             self._defer(1, self._bunker, target, count)
 
     def _house(self, target: House, count: int) -> None:
-        """7.5 House. A house withstands 2 hits. On the second hit its occupants are wounded. On the third hit it
+        """7.2 House. A house withstands 2 hits. On the second hit its occupants are wounded. On the third hit it
         becomes light cover and its occupants are killed."""
         self._log.append(("rule", "house"))
         while count and target.hits < 3:
@@ -4318,7 +4832,7 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
                     self._change(soldier_2, "status", "worsen", "killed", "house")
 
     def _bunker(self, target: Bunker, count: int) -> None:
-        """7.6 Bunker. A bunker withstands 5 hits. On the sixth hit it becomes light cover and its occupants are
+        """7.3 Bunker. A bunker withstands 5 hits. On the sixth hit it becomes light cover and its occupants are
         killed."""
         self._log.append(("rule", "bunker"))
         while count and target.hits < 6:
@@ -4340,31 +4854,37 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
             self._detection_test(firer, target)
 
     def _on_target_applies_to_shot(self, firer: Unit, target: Object) -> bool:
-        """4.10 On target. When a unit shoots at a target, the unit hits the target (4.9)."""
+        """4.2c On target. When a unit shoots at a target, it hits the target (4.3)."""
         if self._detection_test_applies_to_shot(firer, target):
             return self._overridden("on target", "detection test")
         return True
 
     def _detection_test_applies_to_shot(self, firer: Unit, target: Object) -> bool:
-        """7.16 Detection test. When a unit shoots at a target and a house hides the target from the unit (7.13), do
-        this instead: (a) Roll a d6. (b) If the roll is 4 or more, the unit hits the target (4.9)."""
+        """7.8 Detection test. When a unit shoots at a target and a house hides the target from the unit (7.6), instead
+        roll a d6: on 4+, the unit hits the target (4.3)."""
         return self._concealment(firer, target)
 
     def _on_target(self, firer: Unit, target: Object) -> None:
-        """4.10 On target. When a unit shoots at a target, the unit hits the target (4.9)."""
+        """4.2c On target. When a unit shoots at a target, it hits the target (4.3)."""
         self._log.append(("rule", "on target"))
         self._on_successful_shot(firer, target)
 
     def _detection_test(self, firer: Unit, target: Object) -> None:
-        """7.16 Detection test. When a unit shoots at a target and a house hides the target from the unit (7.13), do
-        this instead: (a) Roll a d6. (b) If the roll is 4 or more, the unit hits the target (4.9)."""
+        """7.8 Detection test. When a unit shoots at a target and a house hides the target from the unit (7.6), instead
+        roll a d6: on 4+, the unit hits the target (4.3)."""
         self._log.append(("rule", "detection test"))
         test: int = self._roll(_D6, 1, "detection test")[0]
-        if test >= self._detection_score():
+        if self._worked(
+            "detection test",
+            _TEST_IN_DETECTION_TEST,
+            test >= (detection_score := self._detection_score()),
+            test,
+            detection_score,
+        ):
             self._on_successful_shot(firer, target)
 
     def _on_successful_shot(self, firer: Unit, target: Object) -> None:
-        """4.9 Successful shot. Other rules say what happens when a unit hits a target."""
+        """4.3 Successful shot. Other rules say what happens when a unit hits a target."""
         self._count_steps(4, "successful shot")
         self._log.append(("event", "successful shot", firer, target))
         hit_on_a_soldier_holds = self._hit_on_a_soldier_applies_to_successful_shot(firer, target)
@@ -4406,9 +4926,8 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
             self._bunker_immunity(firer, target)
 
     def _hit_on_a_soldier_applies_to_successful_shot(self, firer: Unit, target: Object) -> bool:
-        """4.12 Hit on a soldier. When a unit hits a target, if the target is a soldier and is not killed, and the unit
-        does not count as a howitzer (5.1), the target's status becomes the effect of a hit by the unit on the target
-        (4.11)."""
+        """4.3a Hit on a soldier. When a unit hits a soldier, if he is not killed and it does not count as a howitzer
+        (5.1), his status becomes the effect of a hit by the unit on him."""
         if not (isinstance(target, Soldier) and target.status != "killed" and not self._howitzer_fire(firer)):
             return False
         if self._drivers_under_cover_applies_to(target):
@@ -4418,16 +4937,15 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
         return True
 
     def _drivers_under_cover_applies_to(self, object_: Object) -> bool:
-        """4.18 Drivers under cover. When a unit hits a target that is protected by a vehicle (4.17), the hit on a
-        soldier rule (4.12) has no effect. When a unit, the victim, is hit by a fragment from a shell burst or is caught
-        by a grenade, the fragment wounds, close burst, grenade wounds and grenade underfoot rules (5.12, 5.13, 6.9 and
-        6.10) have no effect if the victim is protected by a vehicle."""
+        """4.3a Drivers under cover. When a unit hits a target protected by a vehicle, the hit on a soldier rule (4.3a)
+        has no effect. When a unit is hit by fragments of a burst or is caught in a blast, the fragment wounds, close
+        burst, grenade wounds and grenade underfoot rules (5.4a and 6.1a) have no effect if he is protected by a
+        vehicle."""
         return self._vehicle_protection(object_)
 
     def _shell_burst_applies_to_successful_shot(self, firer: Unit, target: Object) -> bool:
-        """5.11 Shell burst. When a unit hits a target and the unit counts as a howitzer (5.1), for each soldier that is
-        not killed and is within 3″ of the target, that soldier is hit by a fragment from a shell burst on the target
-        (5.12)."""
+        """5.4 Shell burst. When a unit that counts as a howitzer (5.1) hits a target, each soldier who is not killed
+        and is within 3″ of the target is hit by fragments of a burst at the target (5.4a)."""
         if not self._howitzer_fire(firer):
             return False
         if self._beside_a_house_applies_to_successful_shot(target):
@@ -4437,18 +4955,15 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
         return True
 
     def _hit_on_a_machine_applies_to_successful_shot(self, target: Object) -> bool:
-        """4.16 Hit on a machine. When a unit hits a target that is a machine and is not destroyed: (a) Look up the
-        class in the gun class table (4.13), in the row for the unit's weapon. (b) If the target is a vehicle and there
-        is a class, the target's condition becomes the effect of a hit of that class on the target (4.14). Otherwise,
-        its condition becomes the effect of a hit by the unit on the target (4.15). Apply this after the shell burst
-        rule (5.11)."""
+        """4.3b Hit on a machine. When a unit hits a machine that is not destroyed: (a) Look up the gun class of the
+        unit's weapon (4.3c). (b) If the machine is a vehicle and there is a class, the machine's condition becomes the
+        effect of a hit of that class on the machine. Otherwise, its condition becomes the effect of a hit by the unit
+        on the machine. Apply this after shell burst (5.4)."""
         return isinstance(target, Machine) and target.condition != "destroyed"
 
     def _fragments_on_a_structure_applies_to_successful_shot(self, firer: Unit, target: Object) -> bool:
-        """5.15 Fragments on a structure. When a unit hits a target and the unit counts as a howitzer (5.1), each
-        qualifying structure takes a hit (7.5 and 7.6). A structure counts as qualifying if it is not the target, and
-        there is a soldier among that structure's occupants that is within 3″ of the target and is not killed. Apply
-        this after the shell burst rule (5.11)."""
+        """5.5 Fragments on a structure. When a howitzer hits a target, every other structure with a living occupant
+        within 3″ of the target takes a hit. Apply this after shell burst (5.4)."""
         if not self._howitzer_fire(firer):
             return False
         if self._beside_a_house_applies_to_successful_shot(target):
@@ -4458,9 +4973,8 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
         return True
 
     def _hit_on_a_structure_applies_to_successful_shot(self, firer: Unit, target: Object) -> bool:
-        """7.8 Hit on a structure. When a unit hits a target, if the target is a structure and the unit's weapon damages
-        the target (7.7), the target takes a hit (7.5 and 7.6). Apply this after the shell burst and fragments on a
-        structure rules (5.11 and 5.15)."""
+        """4.3d Hit on a structure. When a unit hits a structure and the unit's weapon damages the structure (7.4), the
+        structure takes a hit (7.2 and 7.3). Apply this after shell burst and fragments on a structure (5.4 and 5.5)."""
         return (
             isinstance(target, Structure)
             and firer.weapon is not None
@@ -4468,15 +4982,13 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
         )
 
     def _beside_a_house_applies_to_successful_shot(self, target: Object) -> bool:
-        """7.9 Beside a house. When a unit hits a target that is an intact house, the shell burst and fragments on a
-        structure rules (5.11 and 5.15) have no effect. When a unit hits a target, if the unit counts as a howitzer
-        (5.1) and the target's shelter is an intact house, the target's shelter takes a hit (7.5 and 7.6) instead."""
+        """7.5 Beside a house. A hit on an intact house throws no fragments. Nor does a howitzer's hit on a soldier
+        inside one: the house takes a hit instead."""
         return isinstance(target, House) and target.state == "intact"
 
     def _beside_a_house_applies_to_successful_shot_2(self, firer: Unit, target: Object) -> bool:
-        """7.9 Beside a house. When a unit hits a target that is an intact house, the shell burst and fragments on a
-        structure rules (5.11 and 5.15) have no effect. When a unit hits a target, if the unit counts as a howitzer
-        (5.1) and the target's shelter is an intact house, the target's shelter takes a hit (7.5 and 7.6) instead."""
+        """7.5 Beside a house. A hit on an intact house throws no fragments. Nor does a howitzer's hit on a soldier
+        inside one: the house takes a hit instead."""
         return (
             self._howitzer_fire(firer)
             and isinstance(target, Soldier)
@@ -4485,31 +4997,28 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
         )
 
     def _bunker_immunity_applies_to_successful_shot(self, firer: Unit, target: Object) -> bool:
-        """7.11 Bunker immunity. When a unit, the firer, hits a target, if the target is protected by a bunker (7.10)
-        and the firer is not an aircraft, the hit on a soldier rule (4.12) has no effect. When a unit is caught by a
-        grenade and it is protected by a bunker, the grenade wounds and grenade underfoot rules (6.9 and 6.10) have no
-        effect."""
+        """4.3a Bunker immunity. When a unit that is not an aircraft hits a target protected by a bunker, the hit on a
+        soldier rule (4.3a) has no effect. When a unit protected by a bunker is caught in a blast, the grenade wounds
+        and grenade underfoot rules (6.1a) have no effect."""
         return self._bunker_protection(target) and not isinstance(firer, Aircraft)
 
     def _hit_on_a_soldier(self, firer: Unit, target: Object) -> None:
-        """4.12 Hit on a soldier. When a unit hits a target, if the target is a soldier and is not killed, and the unit
-        does not count as a howitzer (5.1), the target's status becomes the effect of a hit by the unit on the target
-        (4.11)."""
+        """4.3a Hit on a soldier. When a unit hits a soldier, if he is not killed and it does not count as a howitzer
+        (5.1), his status becomes the effect of a hit by the unit on him."""
         assert isinstance(target, Soldier)
         self._log.append(("rule", "hit on a soldier"))
         self._change(target, "status", "worsen", self._ask(_STATUS, "casualty", firer, target), "hit on a soldier")
 
     def _drivers_under_cover(self, firer: Unit, target: Object) -> None:
-        """4.18 Drivers under cover. When a unit hits a target that is protected by a vehicle (4.17), the hit on a
-        soldier rule (4.12) has no effect. When a unit, the victim, is hit by a fragment from a shell burst or is caught
-        by a grenade, the fragment wounds, close burst, grenade wounds and grenade underfoot rules (5.12, 5.13, 6.9 and
-        6.10) have no effect if the victim is protected by a vehicle."""
+        """4.3a Drivers under cover. When a unit hits a target protected by a vehicle, the hit on a soldier rule (4.3a)
+        has no effect. When a unit is hit by fragments of a burst or is caught in a blast, the fragment wounds, close
+        burst, grenade wounds and grenade underfoot rules (5.4a and 6.1a) have no effect if he is protected by a
+        vehicle."""
         self._log.append(("rule", "drivers under cover"))
 
     def _shell_burst(self, firer: Unit, target: Object) -> None:
-        """5.11 Shell burst. When a unit hits a target and the unit counts as a howitzer (5.1), for each soldier that is
-        not killed and is within 3″ of the target, that soldier is hit by a fragment from a shell burst on the target
-        (5.12)."""
+        """5.4 Shell burst. When a unit that counts as a howitzer (5.1) hits a target, each soldier who is not killed
+        and is within 3″ of the target is hit by fragments of a burst at the target (5.4a)."""
         self._log.append(("rule", "shell burst"))
         for soldier in self._counted(
             [
@@ -4524,11 +5033,10 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
             self._on_fragment(soldier, target)
 
     def _hit_on_a_machine(self, firer: Unit, target: Object) -> None:
-        """4.16 Hit on a machine. When a unit hits a target that is a machine and is not destroyed: (a) Look up the
-        class in the gun class table (4.13), in the row for the unit's weapon. (b) If the target is a vehicle and there
-        is a class, the target's condition becomes the effect of a hit of that class on the target (4.14). Otherwise,
-        its condition becomes the effect of a hit by the unit on the target (4.15). Apply this after the shell burst
-        rule (5.11)."""
+        """4.3b Hit on a machine. When a unit hits a machine that is not destroyed: (a) Look up the gun class of the
+        unit's weapon (4.3c). (b) If the machine is a vehicle and there is a class, the machine's condition becomes the
+        effect of a hit of that class on the machine. Otherwise, its condition becomes the effect of a hit by the unit
+        on the machine. Apply this after shell burst (5.4)."""
         assert isinstance(target, Machine)
         self._log.append(("rule", "hit on a machine"))
         class_2: int | None = self._gun_class(firer.weapon) if firer.weapon is not None else None
@@ -4546,10 +5054,8 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
             )
 
     def _fragments_on_a_structure(self, firer: Unit, target: Object) -> None:
-        """5.15 Fragments on a structure. When a unit hits a target and the unit counts as a howitzer (5.1), each
-        qualifying structure takes a hit (7.5 and 7.6). A structure counts as qualifying if it is not the target, and
-        there is a soldier among that structure's occupants that is within 3″ of the target and is not killed. Apply
-        this after the shell burst rule (5.11)."""
+        """5.5 Fragments on a structure. When a howitzer hits a target, every other structure with a living occupant
+        within 3″ of the target takes a hit. Apply this after shell burst (5.4)."""
         self._log.append(("rule", "fragments on a structure"))
         for structure in self._counted(
             [
@@ -4568,37 +5074,33 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
             )
 
     def _hit_on_a_structure(self, firer: Unit, target: Object) -> None:
-        """7.8 Hit on a structure. When a unit hits a target, if the target is a structure and the unit's weapon damages
-        the target (7.7), the target takes a hit (7.5 and 7.6). Apply this after the shell burst and fragments on a
-        structure rules (5.11 and 5.15)."""
+        """4.3d Hit on a structure. When a unit hits a structure and the unit's weapon damages the structure (7.4), the
+        structure takes a hit (7.2 and 7.3). Apply this after shell burst and fragments on a structure (5.4 and 5.5)."""
         assert isinstance(target, Structure)
         self._log.append(("rule", "hit on a structure"))
         self._on_hit(target if isinstance(target, (House, Bunker)) else _missing("hit on a structure"), 1)
 
     def _beside_a_house(self, firer: Unit, target: Object) -> None:
-        """7.9 Beside a house. When a unit hits a target that is an intact house, the shell burst and fragments on a
-        structure rules (5.11 and 5.15) have no effect. When a unit hits a target, if the unit counts as a howitzer
-        (5.1) and the target's shelter is an intact house, the target's shelter takes a hit (7.5 and 7.6) instead."""
+        """7.5 Beside a house. A hit on an intact house throws no fragments. Nor does a howitzer's hit on a soldier
+        inside one: the house takes a hit instead."""
         assert isinstance(target, House)
         self._log.append(("rule", "beside a house"))
 
     def _beside_a_house_2(self, firer: Unit, target: Object) -> None:
-        """7.9 Beside a house. When a unit hits a target that is an intact house, the shell burst and fragments on a
-        structure rules (5.11 and 5.15) have no effect. When a unit hits a target, if the unit counts as a howitzer
-        (5.1) and the target's shelter is an intact house, the target's shelter takes a hit (7.5 and 7.6) instead."""
+        """7.5 Beside a house. A hit on an intact house throws no fragments. Nor does a howitzer's hit on a soldier
+        inside one: the house takes a hit instead."""
         assert isinstance(target, Soldier)
         self._log.append(("rule", "beside a house"))
         self._on_hit(target.shelter if isinstance(target.shelter, (House, Bunker)) else _missing("beside a house"), 1)
 
     def _bunker_immunity(self, firer: Unit, target: Object) -> None:
-        """7.11 Bunker immunity. When a unit, the firer, hits a target, if the target is protected by a bunker (7.10)
-        and the firer is not an aircraft, the hit on a soldier rule (4.12) has no effect. When a unit is caught by a
-        grenade and it is protected by a bunker, the grenade wounds and grenade underfoot rules (6.9 and 6.10) have no
-        effect."""
+        """4.3a Bunker immunity. When a unit that is not an aircraft hits a target protected by a bunker, the hit on a
+        soldier rule (4.3a) has no effect. When a unit protected by a bunker is caught in a blast, the grenade wounds
+        and grenade underfoot rules (6.1a) have no effect."""
         self._log.append(("rule", "bunker immunity"))
 
     def _on_fragment(self, victim: Soldier, target: Object) -> None:
-        """Fragment. Other rules say what happens when a soldier is hit by a fragment from a shell burst on a target."""
+        """Fragment. Other rules say what happens when a soldier is hit by fragments of a burst at a target."""
         self._log.append(("event", "fragment", victim, target))
         drivers_under_cover_holds = self._drivers_under_cover_applies_to(victim)
         fragment_wounds_holds = self._fragment_wounds_applies_to_fragment(victim, target)
@@ -4614,7 +5116,7 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
             self._behind_walls(victim, target)
 
     def _fragment_wounds_applies_to_fragment(self, victim: Soldier, target: Object) -> bool:
-        """5.12 Fragment wounds. When a soldier is hit by a fragment from a shell burst, it is wounded."""
+        """5.4a Fragment wounds. When a soldier is hit by fragments of a burst, he is wounded."""
         if self._drivers_under_cover_applies_to(victim):
             return self._overridden("fragment wounds", "drivers under cover")
         if self._behind_walls_applies_to_fragment(victim):
@@ -4624,8 +5126,8 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
         return True
 
     def _close_burst_applies_to_fragment(self, victim: Soldier, target: Object) -> bool:
-        """5.13 Close burst. When a soldier is hit by a fragment from a shell burst on a target and the soldier is
-        within 1″ of the target, the soldier is killed instead."""
+        """5.4a Close burst. When a soldier is hit by fragments of a burst at a target and he is within 1″ of the
+        target, he is killed instead."""
         if not _within(victim.position, target.position, self._killing_range()):
             return False
         if self._drivers_under_cover_applies_to(victim):
@@ -4635,35 +5137,35 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
         return True
 
     def _behind_walls_applies_to_fragment(self, victim: Soldier) -> bool:
-        """5.14 Behind walls. When a soldier is hit by a fragment from a shell burst and its shelter is intact, nothing
-        happens."""
+        """5.4a Behind walls. When a soldier is hit by fragments of a burst and he is inside an intact structure,
+        nothing happens."""
         return victim.shelter is not None and victim.shelter.state == "intact"
 
     def _drivers_under_cover_2(self, victim: Soldier, target: Object) -> None:
-        """4.18 Drivers under cover. When a unit hits a target that is protected by a vehicle (4.17), the hit on a
-        soldier rule (4.12) has no effect. When a unit, the victim, is hit by a fragment from a shell burst or is caught
-        by a grenade, the fragment wounds, close burst, grenade wounds and grenade underfoot rules (5.12, 5.13, 6.9 and
-        6.10) have no effect if the victim is protected by a vehicle."""
+        """4.3a Drivers under cover. When a unit hits a target protected by a vehicle, the hit on a soldier rule (4.3a)
+        has no effect. When a unit is hit by fragments of a burst or is caught in a blast, the fragment wounds, close
+        burst, grenade wounds and grenade underfoot rules (5.4a and 6.1a) have no effect if he is protected by a
+        vehicle."""
         self._log.append(("rule", "drivers under cover"))
 
     def _fragment_wounds(self, victim: Soldier, target: Object) -> None:
-        """5.12 Fragment wounds. When a soldier is hit by a fragment from a shell burst, it is wounded."""
+        """5.4a Fragment wounds. When a soldier is hit by fragments of a burst, he is wounded."""
         self._log.append(("rule", "fragment wounds"))
         self._change(victim, "status", "worsen", "wounded", "fragment wounds")
 
     def _close_burst(self, victim: Soldier, target: Object) -> None:
-        """5.13 Close burst. When a soldier is hit by a fragment from a shell burst on a target and the soldier is
-        within 1″ of the target, the soldier is killed instead."""
+        """5.4a Close burst. When a soldier is hit by fragments of a burst at a target and he is within 1″ of the
+        target, he is killed instead."""
         self._log.append(("rule", "close burst"))
         self._change(victim, "status", "worsen", "killed", "close burst")
 
     def _behind_walls(self, victim: Soldier, target: Object) -> None:
-        """5.14 Behind walls. When a soldier is hit by a fragment from a shell burst and its shelter is intact, nothing
-        happens."""
+        """5.4a Behind walls. When a soldier is hit by fragments of a burst and he is inside an intact structure,
+        nothing happens."""
         self._log.append(("rule", "behind walls"))
 
     def _on_blast(self, victim: Unit, impact_point: Point) -> None:
-        """Blast. Other rules say what happens when a unit is caught by a grenade that lands at an impact point."""
+        """Blast. Other rules say what happens when a unit is caught in a blast at an impact point."""
         self._log.append(("event", "blast", victim, impact_point))
         drivers_under_cover_holds = self._drivers_under_cover_applies_to(victim)
         grenade_wounds_holds = self._grenade_wounds_applies_to_blast(victim, impact_point)
@@ -4681,7 +5183,7 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
             self._bunker_immunity_2(victim, impact_point)
 
     def _grenade_wounds_applies_to_blast(self, victim: Unit, impact_point: Point) -> bool:
-        """6.9 Grenade wounds. When a soldier is caught by a grenade, it is wounded."""
+        """6.1a Grenade wounds. When a soldier is caught in a blast, he is wounded."""
         if not isinstance(victim, Soldier):
             return False
         if self._drivers_under_cover_applies_to(victim):
@@ -4693,8 +5195,8 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
         return True
 
     def _grenade_underfoot_applies_to_blast(self, victim: Unit, impact_point: Point) -> bool:
-        """6.10 Grenade underfoot. When a soldier is caught by a grenade that lands at an impact point and it is at the
-        impact point, it is killed instead."""
+        """6.1a Grenade underfoot. When a soldier is caught in a blast at an impact point and he is at the point, he is
+        killed instead."""
         if not (isinstance(victim, Soldier) and victim.position == impact_point):
             return False
         if self._drivers_under_cover_applies_to(victim):
@@ -4704,35 +5206,34 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
         return True
 
     def _bunker_immunity_applies_to_blast(self, victim: Unit) -> bool:
-        """7.11 Bunker immunity. When a unit, the firer, hits a target, if the target is protected by a bunker (7.10)
-        and the firer is not an aircraft, the hit on a soldier rule (4.12) has no effect. When a unit is caught by a
-        grenade and it is protected by a bunker, the grenade wounds and grenade underfoot rules (6.9 and 6.10) have no
-        effect."""
+        """4.3a Bunker immunity. When a unit that is not an aircraft hits a target protected by a bunker, the hit on a
+        soldier rule (4.3a) has no effect. When a unit protected by a bunker is caught in a blast, the grenade wounds
+        and grenade underfoot rules (6.1a) have no effect."""
         return self._bunker_protection(victim)
 
     def _drivers_under_cover_3(self, victim: Unit, impact_point: Point) -> None:
-        """4.18 Drivers under cover. When a unit hits a target that is protected by a vehicle (4.17), the hit on a
-        soldier rule (4.12) has no effect. When a unit, the victim, is hit by a fragment from a shell burst or is caught
-        by a grenade, the fragment wounds, close burst, grenade wounds and grenade underfoot rules (5.12, 5.13, 6.9 and
-        6.10) have no effect if the victim is protected by a vehicle."""
+        """4.3a Drivers under cover. When a unit hits a target protected by a vehicle, the hit on a soldier rule (4.3a)
+        has no effect. When a unit is hit by fragments of a burst or is caught in a blast, the fragment wounds, close
+        burst, grenade wounds and grenade underfoot rules (5.4a and 6.1a) have no effect if he is protected by a
+        vehicle."""
         self._log.append(("rule", "drivers under cover"))
 
     def _grenade_wounds(self, victim: Unit, impact_point: Point) -> None:
-        """6.9 Grenade wounds. When a soldier is caught by a grenade, it is wounded."""
+        """6.1a Grenade wounds. When a soldier is caught in a blast, he is wounded."""
         assert isinstance(victim, Soldier)
         self._log.append(("rule", "grenade wounds"))
         self._change(victim, "status", "worsen", "wounded", "grenade wounds")
 
     def _grenade_underfoot(self, victim: Unit, impact_point: Point) -> None:
-        """6.10 Grenade underfoot. When a soldier is caught by a grenade that lands at an impact point and it is at the
-        impact point, it is killed instead."""
+        """6.1a Grenade underfoot. When a soldier is caught in a blast at an impact point and he is at the point, he is
+        killed instead."""
         assert isinstance(victim, Soldier)
         self._log.append(("rule", "grenade underfoot"))
         self._change(victim, "status", "worsen", "killed", "grenade underfoot")
 
     def _grenade_against_armour(self, victim: Vehicle, impact_point: Point) -> None:
-        """6.11 Grenade against armour. When a vehicle is caught by a grenade: (a) If its class is 1, it is destroyed.
-        (b) Otherwise, it is immobilised."""
+        """6.1b Grenade against armour. When a vehicle is caught in a blast, it is destroyed if its class is 1, and
+        otherwise it is immobilised."""
         self._log.append(("rule", "grenade against armour"))
         if victim.class_ == 1:
             self._change(victim, "condition", "worsen", "destroyed", "grenade against armour")
@@ -4740,10 +5241,9 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
             self._change(victim, "condition", "worsen", "immobilised", "grenade against armour")
 
     def _bunker_immunity_2(self, victim: Unit, impact_point: Point) -> None:
-        """7.11 Bunker immunity. When a unit, the firer, hits a target, if the target is protected by a bunker (7.10)
-        and the firer is not an aircraft, the hit on a soldier rule (4.12) has no effect. When a unit is caught by a
-        grenade and it is protected by a bunker, the grenade wounds and grenade underfoot rules (6.9 and 6.10) have no
-        effect."""
+        """4.3a Bunker immunity. When a unit that is not an aircraft hits a target protected by a bunker, the hit on a
+        soldier rule (4.3a) has no effect. When a unit protected by a bunker is caught in a blast, the grenade wounds
+        and grenade underfoot rules (6.1a) have no effect."""
         self._log.append(("rule", "bunker immunity"))
 
     def _on_turn_ends(self) -> None:
@@ -4751,8 +5251,8 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
         self._combat_activity()
 
     def _combat_activity(self) -> None:
-        """7.14 Combat activity. When a turn ends, for each soldier: (a) If that soldier has no attacks left, it is now
-        combat-active. (b) Otherwise, it is no longer combat-active."""
+        """7.7 Combat activity. At the end of each turn, each soldier becomes combat-active if he has no attacks left,
+        and otherwise ceases to be."""
         self._log.append(("rule", "combat activity"))
         for soldier in self._counted(self._every(Soldier), "combat activity"):
             if soldier.attacks_left == 0:
@@ -4763,11 +5263,11 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
     # Values ===========================================================================================================
 
     def drivers(self, vehicle: Vehicle) -> Sequence[Soldier]:
-        """1.7 Drivers. A vehicle's drivers are all the soldiers that drive the vehicle and are not killed."""
+        """1.1d Drivers. A vehicle's drivers are all the soldiers who drive it and are not killed."""
         return cast("Sequence[Soldier]", self._certain_value("drivers", vehicle))
 
     def _drivers(self, vehicle: Vehicle) -> Sequence[Soldier]:
-        """1.7 Drivers. A vehicle's drivers are all the soldiers that drive the vehicle and are not killed."""
+        """1.1d Drivers. A vehicle's drivers are all the soldiers who drive it and are not killed."""
         return [
             soldier
             for soldier in self._counted(self._holding(Soldier, "driven_vehicle", vehicle), "drivers")
@@ -4775,19 +5275,19 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
         ]
 
     def occupants(self, structure: Structure) -> Sequence[Soldier]:
-        """7.2 Occupants. A structure's occupants are all the soldiers inside the structure."""
+        """7.1 Occupants. A structure's occupants are all the soldiers inside it."""
         return cast("Sequence[Soldier]", self._certain_value("occupants", structure))
 
     def _occupants(self, structure: Structure) -> Sequence[Soldier]:
-        """7.2 Occupants. A structure's occupants are all the soldiers inside the structure."""
+        """7.1 Occupants. A structure's occupants are all the soldiers inside it."""
         return self._counted(self._holding(Soldier, "shelter", structure), "occupants")
 
     def structure_size(self) -> Number:
-        """2.6 Structure size. The structure size is 3″."""
+        """2.1a Structure size. The structure size is 3″."""
         return cast("Number", self._certain_value("structure size"))
 
     def _structure_size(self) -> Number:
-        """2.6 Structure size. The structure size is 3″."""
+        """2.1a Structure size. The structure size is 3″."""
         return 3
 
     def talking_distance(self) -> Number:
@@ -4807,15 +5307,13 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
         return 12
 
     def sees(self, viewer: Object, target: Object, *, dice: Dice = None, answers: Answers = None) -> bool:
-        """3.9 Sees. An object sees a target if both of these are true: (a) The object has no observation limit, or the
-        distance from the object to the target is at most the object's observation limit. (b) The object has visual
-        contact with the target."""
+        """3.3 Sees. An object sees a target if the target is within the object's observation limit (if any) and the
+        object has visual contact with the target."""
         return cast("bool", self._value("sees", viewer, target, dice=dice, answers=answers))
 
     def _sees(self, viewer: Object, target: Object) -> bool:
-        """3.9 Sees. An object sees a target if both of these are true: (a) The object has no observation limit, or the
-        distance from the object to the target is at most the object's observation limit. (b) The object has visual
-        contact with the target."""
+        """3.3 Sees. An object sees a target if the target is within the object's observation limit (if any) and the
+        object has visual contact with the target."""
         return (
             not (
                 isinstance(viewer, Soldier)
@@ -4826,13 +5324,11 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
         )
 
     def vehicle_protection(self, object_: Object) -> bool:
-        """4.17 Vehicle protection. An object is protected by a vehicle if it drives a vehicle and its driven vehicle is
-        not destroyed."""
+        """4.3a Vehicle protection. An object is protected by a vehicle if it drives a vehicle that is not destroyed."""
         return cast("bool", self._certain_value("vehicle protection", object_))
 
     def _vehicle_protection(self, object_: Object) -> bool:
-        """4.17 Vehicle protection. An object is protected by a vehicle if it drives a vehicle and its driven vehicle is
-        not destroyed."""
+        """4.3a Vehicle protection. An object is protected by a vehicle if it drives a vehicle that is not destroyed."""
         return (
             isinstance(object_, Soldier)
             and object_.driven_vehicle is not None
@@ -4848,13 +5344,13 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
         return firer.weapon is not None and firer.weapon in ("howitzer", "heavy howitzer")
 
     def spotting(self, object_: Object) -> bool:
-        """5.5 Spotting. An object is able to spot if both of these are true: (a) It has the spotter trait. (b) At least
-        one of these is true: (1) The object is intact. (2) It is fit or wounded. (3) It is working or immobilised."""
+        """5.2c Spotting. An object is able to spot if it has the spotter trait, and is intact, fit, wounded, working or
+        immobilised."""
         return cast("bool", self._certain_value("spotting", object_))
 
     def _spotting(self, object_: Object) -> bool:
-        """5.5 Spotting. An object is able to spot if both of these are true: (a) It has the spotter trait. (b) At least
-        one of these is true: (1) The object is intact. (2) It is fit or wounded. (3) It is working or immobilised."""
+        """5.2c Spotting. An object is able to spot if it has the spotter trait, and is intact, fit, wounded, working or
+        immobilised."""
         return (
             "spotter" in (object_.traits if isinstance(object_, (Unit, Bunker)) else ())
             and (
@@ -4865,19 +5361,19 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
         )
 
     def fragment_range(self) -> Number:
-        """5.9 Fragment range. The fragment range is 3″."""
+        """5.4 Fragment range. The fragment range is 3″."""
         return cast("Number", self._certain_value("fragment range"))
 
     def _fragment_range(self) -> Number:
-        """5.9 Fragment range. The fragment range is 3″."""
+        """5.4 Fragment range. The fragment range is 3″."""
         return 3
 
     def killing_range(self) -> Number:
-        """5.10 Killing range. The killing range is 1″."""
+        """5.4a Killing range. The killing range is 1″."""
         return cast("Number", self._certain_value("killing range"))
 
     def _killing_range(self) -> Number:
-        """5.10 Killing range. The killing range is 1″."""
+        """5.4a Killing range. The killing range is 1″."""
         return 1
 
     def throwing_range(self) -> Number:
@@ -4889,47 +5385,47 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
         return 4
 
     def blast_range(self) -> Number:
-        """6.2 Blast range. The blast range is 1″."""
+        """6.1 Blast range. The blast range is 1″."""
         return cast("Number", self._certain_value("blast range"))
 
     def _blast_range(self) -> Number:
-        """6.2 Blast range. The blast range is 1″."""
+        """6.1 Blast range. The blast range is 1″."""
         return 1
 
     def grenade_score(self) -> int:
-        """6.3 Grenade score. The grenade score is 4."""
+        """6.1 Grenade score. The grenade score is 4."""
         return cast("int", self._certain_value("grenade score"))
 
     def _grenade_score(self) -> int:
-        """6.3 Grenade score. The grenade score is 4."""
+        """6.1 Grenade score. The grenade score is 4."""
         return 4
 
     def bunker_protection(self, object_: Object) -> bool:
-        """7.10 Bunker protection. An object is protected by a bunker if its shelter is an intact bunker."""
+        """4.3a Bunker protection. An object is protected by a bunker if it is inside an intact bunker."""
         return cast("bool", self._certain_value("bunker protection", object_))
 
     def _bunker_protection(self, object_: Object) -> bool:
-        """7.10 Bunker protection. An object is protected by a bunker if its shelter is an intact bunker."""
+        """4.3a Bunker protection. An object is protected by a bunker if it is inside an intact bunker."""
         return (
             isinstance(object_, Soldier) and isinstance(object_.shelter, Bunker) and object_.shelter.state == "intact"
         )
 
     def detection_score(self) -> int:
-        """7.12 Detection score. The detection score is 4."""
+        """7.8 Detection score. The detection score is 4."""
         return cast("int", self._certain_value("detection score"))
 
     def _detection_score(self) -> int:
-        """7.12 Detection score. The detection score is 4."""
+        """7.8 Detection score. The detection score is 4."""
         return 4
 
     def concealment(self, firer: Unit, target: Object) -> bool:
-        """7.13 Concealment. A house hides a target from a unit if the target's shelter is an intact house, and the unit
-        is not inside the same structure as the target."""
+        """7.6 Concealment. A house hides a target from a unit if the target is inside an intact house, and the unit is
+        not inside the same structure as the target."""
         return cast("bool", self._certain_value("concealment", firer, target))
 
     def _concealment(self, firer: Unit, target: Object) -> bool:
-        """7.13 Concealment. A house hides a target from a unit if the target's shelter is an intact house, and the unit
-        is not inside the same structure as the target."""
+        """7.6 Concealment. A house hides a target from a unit if the target is inside an intact house, and the unit is
+        not inside the same structure as the target."""
         return (
             isinstance(target, Soldier)
             and isinstance(target.shelter, House)
@@ -4940,11 +5436,11 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
     # Tables ===========================================================================================================
 
     def agreed_points(self, object_: Object) -> Sequence[SightingPoint]:
-        """4.7 Agreed points. To find the sighting points of an object, use the row for the object."""
+        """4.2d Agreed points."""
         return cast("Sequence[SightingPoint]", self._certain_value("agreed points", object_))
 
     def _agreed_points(self, object_: Object, shifts: Sequence[int] = ()) -> Sequence[SightingPoint]:
-        """4.7 Agreed points. To find the sighting points of an object, use the row for the object."""
+        """4.2d Agreed points."""
         if isinstance(object_, Soldier):
             row = 0
         elif isinstance(object_, Tank):
@@ -4972,11 +5468,11 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
         return result
 
     def gun_class(self, weapon: Weapon) -> int | None:
-        """4.13 Gun class. To find the gun class of a weapon, use the row for the weapon."""
+        """4.3c Gun class."""
         return cast("int | None", self._certain_value("gun class", weapon))
 
     def _gun_class(self, weapon: Weapon, shifts: Sequence[int] = ()) -> int | None:
-        """4.13 Gun class. To find the gun class of a weapon, use the row for the weapon."""
+        """4.3c Gun class."""
         row = _ROWS_OF_GUN_CLASS[weapon]
         if shifts:
             row = min(max(row + shifts[0], 0), 6)
@@ -4986,13 +5482,11 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
         return result
 
     def weapons_against_structures(self, weapon: Weapon, structure: Object) -> bool:
-        """7.7 Weapons against structures. To find whether a weapon damages a structure, use the row for the weapon and
-        the column for the structure."""
+        """7.4 Weapons against structures. The table shows whether a weapon damages a structure."""
         return cast("bool", self._certain_value("weapons against structures", weapon, structure))
 
     def _weapons_against_structures(self, weapon: Weapon, structure: Object, shifts: Sequence[int] = ()) -> bool:
-        """7.7 Weapons against structures. To find whether a weapon damages a structure, use the row for the weapon and
-        the column for the structure."""
+        """7.4 Weapons against structures. The table shows whether a weapon damages a structure."""
         row = _ROWS_OF_WEAPONS_AGAINST_STRUCTURES[weapon]
         if isinstance(structure, House):
             column = 0
@@ -5128,7 +5622,7 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
         ),
         "buy spotter trait": _Signature("{0} buys the spotter trait.", (_Field("buyer", "buyer", _OBJECT),)),
         "fragment": _Signature(
-            "{0} is hit by a fragment from a shell burst on {1}.",
+            "{0} is hit by fragments of a burst at {1}.",
             (_Field("victim", "victim", _SOLDIER), _Field("target", "target", _OBJECT)),
         ),
         "throw grenade": _Signature(
@@ -5136,7 +5630,7 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
             (_Field("thrower", "thrower", _SOLDIER), _Field("impact point", "impact_point", _POINT)),
         ),
         "blast": _Signature(
-            "{0} is caught by a grenade that lands at {1}.",
+            "{0} is caught in a blast at {1}.",
             (_Field("victim", "victim", _UNIT), _Field("impact point", "impact_point", _POINT)),
         ),
         "end turn": _Signature("The turn ends.", ()),
@@ -5205,7 +5699,7 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
             _YES_OR_NO,
         ),
         "agreed points": _Signature(
-            "the sighting points of {0}", (_Field("object", "object_", _OBJECT),), _SEVERAL_SIGHTING_POINT
+            "the agreed points of {0}", (_Field("object", "object_", _OBJECT),), _SEVERAL_SIGHTING_POINT
         ),
         "gun class": _Signature(
             "the gun class of {0}", (_Field("weapon", "weapon", _WEAPON),), _OPTIONAL_WHOLE_FROM_1_TO_6
@@ -5216,35 +5710,46 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
             _YES_OR_NO,
         ),
     }
+    _ALWAYS_TOLD = (
+        "move",
+        "change floor",
+        "exchange information",
+        "give order",
+        "observe",
+        "direct fire",
+        "indirect fire",
+        "buy spotter trait",
+        "throw grenade",
+        "end turn",
+        "house",
+        "bunker",
+    )
+    _SCENES: ClassVar[dict[str, str]] = {"shot": "{0} shoots at {1}.", "throw grenade": "{0} throws a grenade at {1}."}
+    _ROLLING: ClassVar[dict[str, tuple[str, ...]]] = {"detection test": ("shot",)}
     _CITATIONS: ClassVar[dict[str, tuple[str, str, str]]] = {
-        "out of action": ("1.9", "out of action", "A unit may not take any action if it is killed or destroyed."),
+        "out of action": ("1.2", "out of action", "A unit that is killed or destroyed may not take any action."),
         "length of a move": (
-            "2.2",
-            "length of a move",
-            (
-                "A unit may not move if the distance from the unit to the destination point is more than the unit's "
-                "move length."
-            ),
+            "2.1", "length of a move", "A unit may not move if the destination point is beyond the unit's move length."
         ),
-        "driver needed": ("2.3", "driver needed", "A vehicle may not move if it has no drivers."),
-        "broken running gear": ("2.4", "broken running gear", "A unit may not move if it is immobilised."),
+        "driver needed": ("2.1", "driver needed", "A vehicle that has no drivers may not move."),
+        "broken running gear": ("2.1", "broken running gear", "An immobilised unit may not move."),
         "room for infantry only": (
-            "2.5",
+            "2.1",
             "room for infantry only",
             "A unit may not move if there is a new shelter and the unit is not a soldier.",
         ),
         "within the walls": (
-            "2.7",
+            "2.1a",
             "within the walls",
             "A soldier may end a move inside a house or bunker only within 3″ of its position.",
         ),
         "walls": (
-            "2.9",
+            "2.1b",
             "walls",
             "A soldier may move into, out of or within an intact house only through the agreed openings.",
         ),
         "stairs": (
-            "2.11",
+            "2.2a",
             "stairs",
             (
                 "A soldier may change floor only in an intact house, going up 1 or down 1, and no higher than its top "
@@ -5252,226 +5757,199 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
             ),
         ),
         "earshot": (
-            "3.4",
+            "3.1",
             "earshot",
-            (
-                "A soldier may not exchange information with a listener if the listener is more than 6″ from the "
-                "soldier, or the listener is killed."
-            ),
+            "A soldier may not exchange information with a listener who is more than 6″ from the soldier or is killed.",
         ),
         "chain of command": (
-            "3.6",
+            "3.2",
             "chain of command",
             (
                 "A unit may not give an order to a recipient unless the unit has the commander trait and the recipient "
-                "belongs to the same army as the unit."
+                "is friendly."
             ),
         ),
         "reach of an order": (
-            "3.7",
+            "3.2",
             "reach of an order",
             "A unit may not give an order to a recipient unless the recipient is within 12″ of the unit.",
         ),
         "limited observation": (
-            "3.11", "limited observation", "A unit may not observe a target unless the unit sees the target (3.9)."
+            "3.4", "limited observation", "A unit may not observe a target unless it sees the target (3.3)."
         ),
-        "weapon needed": ("4.3", "weapon needed", "A unit may not fire directly unless it is armed with a weapon."),
-        "friendly fire": (
-            "4.4",
-            "friendly fire",
-            "A unit may not fire directly or indirectly at a target that belongs to the same army as the unit.",
-        ),
+        "weapon needed": ("4.2", "weapon needed", "A unit may not fire directly unless it is armed with a weapon."),
+        "friendly fire": ("4.2", "friendly fire", "A unit may not fire directly or indirectly at a friendly target."),
         "blind fire": (
-            "4.5", "blind fire", "A unit may not fire directly at a target unless the unit sees the target (3.9)."
+            "4.2a", "blind fire", "A unit may not fire directly at a target unless it sees the target (3.3)."
         ),
         "limited fire": (
-            "4.6",
+            "4.2",
             "limited fire",
-            (
-                "A unit may not fire directly or indirectly at a target if the distance from the unit to the target is "
-                "more than the unit's fire limit."
-            ),
+            "A unit may not fire directly or indirectly at a target that is beyond the unit's fire limit.",
         ),
         "from point to point": (
-            "4.8",
+            "4.2b",
             "from point to point",
             (
                 "A unit may not fire directly if it has at least one agreed point, unless the point of fire is among "
-                "the sighting points of the unit (4.7). A unit may not fire directly at a target if the target has at "
-                "least one agreed point, unless the point of aim is among the sighting points of the target."
+                "the unit's agreed points (4.2d). A unit may not fire directly at a target if the target has at least "
+                "one agreed point, unless the point of aim is among the target's agreed points."
             ),
         ),
-        "on target": ("4.10", "on target", "When a unit shoots at a target, the unit hits the target (4.9)."),
+        "on target": ("4.2c", "on target", "When a unit shoots at a target, it hits the target (4.3)."),
         "hit on a soldier": (
-            "4.12",
+            "4.3a",
             "hit on a soldier",
             (
-                "When a unit hits a target, if the target is a soldier and is not killed, and the unit does not count "
-                "as a howitzer (5.1), the target's status becomes the effect of a hit by the unit on the target (4.11)."
+                "When a unit hits a soldier, if he is not killed and it does not count as a howitzer (5.1), his status "
+                "becomes the effect of a hit by the unit on him."
             ),
         ),
         "hit on a machine": (
-            "4.16",
+            "4.3b",
             "hit on a machine",
             (
-                "When a unit hits a target that is a machine and is not destroyed: (a) Look up the class in the gun "
-                "class table (4.13), in the row for the unit's weapon. (b) If the target is a vehicle and there is a "
-                "class, the target's condition becomes the effect of a hit of that class on the target (4.14). "
-                "Otherwise, its condition becomes the effect of a hit by the unit on the target (4.15). Apply this "
-                "after the shell burst rule (5.11)."
+                "When a unit hits a machine that is not destroyed: (a) Look up the gun class of the unit's weapon "
+                "(4.3c). (b) If the machine is a vehicle and there is a class, the machine's condition becomes the "
+                "effect of a hit of that class on the machine. Otherwise, its condition becomes the effect of a hit by "
+                "the unit on the machine. Apply this after shell burst (5.4)."
             ),
         ),
         "drivers under cover": (
-            "4.18",
+            "4.3a",
             "drivers under cover",
             (
-                "When a unit hits a target that is protected by a vehicle (4.17), the hit on a soldier rule (4.12) has "
-                "no effect. When a unit, the victim, is hit by a fragment from a shell burst or is caught by a grenade,"
-                " the fragment wounds, close burst, grenade wounds and grenade underfoot rules (5.12, 5.13, 6.9 and "
-                "6.10) have no effect if the victim is protected by a vehicle."
+                "When a unit hits a target protected by a vehicle, the hit on a soldier rule (4.3a) has no effect. When"
+                " a unit is hit by fragments of a burst or is caught in a blast, the fragment wounds, close burst, "
+                "grenade wounds and grenade underfoot rules (5.4a and 6.1a) have no effect if he is protected by a "
+                "vehicle."
             ),
         ),
         "howitzers only": (
-            "5.3", "howitzers only", "A unit may not fire indirectly unless it counts as a howitzer (5.1)."
+            "5.2", "howitzers only", "A unit may not fire indirectly unless it counts as a howitzer (5.1)."
         ),
         "no indirect fire at vehicles": (
-            "5.4", "no indirect fire at vehicles", "A unit may not fire indirectly at a target that is a vehicle."
+            "5.2", "no indirect fire at vehicles", "A unit may not fire indirectly at a vehicle."
         ),
         "spotter needed": (
-            "5.6",
+            "5.2a",
             "spotter needed",
             (
-                "A unit may not fire indirectly at a target unless there is an object that belongs to the same army as "
-                "the unit, is able to spot (5.5) and sees the target (3.9)."
+                "A unit may not fire indirectly at a target unless there is a friendly object that is able to spot "
+                "(5.2c) and sees the target (3.3)."
             ),
         ),
         "who may buy": (
-            "5.8", "who may buy", "An object may not buy the spotter trait unless it is a vehicle or a bunker."
+            "5.3", "who may buy", "An object may not buy the spotter trait unless it is a vehicle or a bunker."
         ),
         "shell burst": (
-            "5.11",
+            "5.4",
             "shell burst",
             (
-                "When a unit hits a target and the unit counts as a howitzer (5.1), for each soldier that is not killed"
-                " and is within 3″ of the target, that soldier is hit by a fragment from a shell burst on the target "
-                "(5.12)."
+                "When a unit that counts as a howitzer (5.1) hits a target, each soldier who is not killed and is "
+                "within 3″ of the target is hit by fragments of a burst at the target (5.4a)."
             ),
         ),
-        "fragment wounds": (
-            "5.12", "fragment wounds", "When a soldier is hit by a fragment from a shell burst, it is wounded."
-        ),
+        "fragment wounds": ("5.4a", "fragment wounds", "When a soldier is hit by fragments of a burst, he is wounded."),
         "close burst": (
-            "5.13",
+            "5.4a",
             "close burst",
             (
-                "When a soldier is hit by a fragment from a shell burst on a target and the soldier is within 1″ of the"
-                " target, the soldier is killed instead."
+                "When a soldier is hit by fragments of a burst at a target and he is within 1″ of the target, he is "
+                "killed instead."
             ),
         ),
         "behind walls": (
-            "5.14",
+            "5.4a",
             "behind walls",
-            "When a soldier is hit by a fragment from a shell burst and its shelter is intact, nothing happens.",
+            "When a soldier is hit by fragments of a burst and he is inside an intact structure, nothing happens.",
         ),
         "fragments on a structure": (
-            "5.15",
+            "5.5",
             "fragments on a structure",
             (
-                "When a unit hits a target and the unit counts as a howitzer (5.1), each qualifying structure takes a "
-                "hit (7.5 and 7.6). A structure counts as qualifying if it is not the target, and there is a soldier "
-                "among that structure's occupants that is within 3″ of the target and is not killed. Apply this after "
-                "the shell burst rule (5.11)."
+                "When a howitzer hits a target, every other structure with a living occupant within 3″ of the target "
+                "takes a hit. Apply this after shell burst (5.4)."
             ),
         ),
         "grenadiers": (
-            "6.5",
+            "6.1",
             "grenadiers",
-            "A soldier may not throw a grenade unless it is armed with a rifle or a submachine gun.",
+            "A soldier may not throw a grenade unless he is armed with a rifle or a submachine gun.",
         ),
         "out of reach": (
-            "6.6",
-            "out of reach",
-            "A soldier may not throw a grenade unless the impact point is within 4″ of the soldier.",
+            "6.1", "out of reach", "A soldier may not throw a grenade unless the impact point is within 4″ of him."
         ),
         "blind throw": (
-            "6.8",
+            "6.1",
             "blind throw",
             (
-                "A soldier may not throw a grenade if the distance from the soldier to the impact point is more than "
-                "the soldier's observation limit, or the soldier does not have visual contact with the impact point."
+                "A soldier may not throw a grenade if the impact point is beyond his observation limit or he does not "
+                "have visual contact with the point."
             ),
         ),
-        "grenade wounds": ("6.9", "grenade wounds", "When a soldier is caught by a grenade, it is wounded."),
+        "grenade wounds": ("6.1a", "grenade wounds", "When a soldier is caught in a blast, he is wounded."),
         "grenade underfoot": (
-            "6.10",
+            "6.1a",
             "grenade underfoot",
-            (
-                "When a soldier is caught by a grenade that lands at an impact point and it is at the impact point, it "
-                "is killed instead."
-            ),
+            "When a soldier is caught in a blast at an impact point and he is at the point, he is killed instead.",
         ),
         "grenade against armour": (
-            "6.11",
+            "6.1b",
             "grenade against armour",
-            (
-                "When a vehicle is caught by a grenade: (a) If its class is 1, it is destroyed. (b) Otherwise, it is "
-                "immobilised."
-            ),
+            "When a vehicle is caught in a blast, it is destroyed if its class is 1, and otherwise it is immobilised.",
         ),
         "hit on a structure": (
-            "7.8",
+            "4.3d",
             "hit on a structure",
             (
-                "When a unit hits a target, if the target is a structure and the unit's weapon damages the target "
-                "(7.7), the target takes a hit (7.5 and 7.6). Apply this after the shell burst and fragments on a "
-                "structure rules (5.11 and 5.15)."
+                "When a unit hits a structure and the unit's weapon damages the structure (7.4), the structure takes a "
+                "hit (7.2 and 7.3). Apply this after shell burst and fragments on a structure (5.4 and 5.5)."
             ),
         ),
         "beside a house": (
-            "7.9",
+            "7.5",
             "beside a house",
             (
-                "When a unit hits a target that is an intact house, the shell burst and fragments on a structure rules "
-                "(5.11 and 5.15) have no effect. When a unit hits a target, if the unit counts as a howitzer (5.1) and "
-                "the target's shelter is an intact house, the target's shelter takes a hit (7.5 and 7.6) instead."
+                "A hit on an intact house throws no fragments. Nor does a howitzer's hit on a soldier inside one: the "
+                "house takes a hit instead."
             ),
         ),
         "bunker immunity": (
-            "7.11",
+            "4.3a",
             "bunker immunity",
             (
-                "When a unit, the firer, hits a target, if the target is protected by a bunker (7.10) and the firer is "
-                "not an aircraft, the hit on a soldier rule (4.12) has no effect. When a unit is caught by a grenade "
-                "and it is protected by a bunker, the grenade wounds and grenade underfoot rules (6.9 and 6.10) have no"
-                " effect."
+                "When a unit that is not an aircraft hits a target protected by a bunker, the hit on a soldier rule "
+                "(4.3a) has no effect. When a unit protected by a bunker is caught in a blast, the grenade wounds and "
+                "grenade underfoot rules (6.1a) have no effect."
             ),
         ),
         "combat activity": (
-            "7.14",
+            "7.7",
             "combat activity",
             (
-                "When a turn ends, for each soldier: (a) If that soldier has no attacks left, it is now combat-active. "
-                "(b) Otherwise, it is no longer combat-active."
+                "At the end of each turn, each soldier becomes combat-active if he has no attacks left, and otherwise "
+                "ceases to be."
             ),
         ),
         "lying low": (
-            "7.15",
+            "4.2",
             "lying low",
             (
-                "A unit may not fire directly or indirectly at a target if a house hides the target from the unit "
-                "(7.13) and the target is not combat-active."
+                "A unit may not fire directly or indirectly at a target if a house hides the target from the unit (7.6)"
+                " and the target is not combat-active."
             ),
         ),
         "detection test": (
-            "7.16",
+            "7.8",
             "detection test",
             (
-                "When a unit shoots at a target and a house hides the target from the unit (7.13), do this instead: (a)"
-                " Roll a d6. (b) If the roll is 4 or more, the unit hits the target (4.9)."
+                "When a unit shoots at a target and a house hides the target from the unit (7.6), instead roll a d6: on"
+                " 4+, the unit hits the target (4.3)."
             ),
         ),
         "house": (
-            "7.5",
+            "7.2",
             "house",
             (
                 "A house withstands 2 hits. On the second hit its occupants are wounded. On the third hit it becomes "
@@ -5479,7 +5957,7 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
             ),
         ),
         "bunker": (
-            "7.6",
+            "7.3",
             "bunker",
             "A bunker withstands 5 hits. On the sixth hit it becomes light cover and its occupants are killed.",
         ),
@@ -5489,173 +5967,143 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
             "move",
             (
                 "Once per turn, a unit may move to a destination point. The player may also choose a structure as the "
-                "new shelter. Then go through these steps: (a) If the unit is not inside the new shelter, the unit's "
-                "floor becomes 1. (b) It is placed at the destination point. (c) Its drivers are placed at the "
-                "destination point. (d) Its shelter becomes the new shelter, or none if there is no new shelter. (e) "
-                "The unit no longer drives a vehicle."
+                "new shelter. Go through these steps: (a) If the unit is not inside the new shelter, the unit's floor "
+                "becomes 1. (b) It is placed at the point. (c) Its drivers are placed at the point. (d) Its shelter "
+                "becomes the new shelter or none. (e) The unit no longer drives a vehicle."
             ),
         ),
         "change floor": (
-            "2.10",
+            "2.2",
             "change floor",
-            (
-                "Once per turn, a soldier may go to a new floor, which must be 1 or more. As a result, the soldier's "
-                "floor becomes the new floor."
-            ),
+            "Once per turn, a soldier may go to a new floor, which must be 1 or more. His floor becomes the new floor.",
         ),
         "exchange information": (
-            "3.3",
+            "3.1",
             "exchange information",
             "A soldier may exchange information with a listener, which must be a soldier.",
         ),
         "give order": (
-            "3.5",
+            "3.2",
             "give order",
             (
-                "A unit may give an order to a recipient, which must be a unit. The player may also choose a length as "
-                "the new observation limit and a length as the new fire limit. As a result, the recipient's observation"
-                " limit becomes the new observation limit, or none if there is no new observation limit, and its fire "
-                "limit becomes the new fire limit, or none if there is no new fire limit."
+                "A unit may give an order to a recipient, which must be a unit. The player may also choose a new "
+                "observation limit and a new fire limit, each a length. The recipient's observation limit becomes the "
+                "new observation limit or none, and its fire limit becomes the new fire limit or none."
             ),
         ),
-        "observe": ("3.10", "observe", "A unit may observe a target, which must be an object."),
+        "observe": ("3.4", "observe", "A unit may observe a target, which must be an object."),
         "direct fire": (
             "4.2",
             "direct fire",
             (
-                "A unit may fire directly at a target, which must be an object. The player may also choose a sighting "
-                "point as the point of fire and a sighting point as the point of aim. To do so, the unit pays 1 attack "
-                "from its attacks left. As a result, it shoots at the target (4.10)."
+                "A unit may fire directly at a target, which must be an object. The player may also choose a point of "
+                "fire and a point of aim, each a sighting point. The unit pays 1 attack from its attacks left. It "
+                "shoots at the target (4.2c)."
             ),
         ),
         "shot": ("", "shot", "Other rules say what happens when a unit shoots at a target."),
-        "successful shot": ("4.9", "successful shot", "Other rules say what happens when a unit hits a target."),
+        "successful shot": ("4.3", "successful shot", "Other rules say what happens when a unit hits a target."),
         "indirect fire": (
             "5.2",
             "indirect fire",
             (
-                "A unit may fire indirectly at a target, which must be an object. To do so, the unit pays 1 attack from"
-                " its attacks left. As a result, it shoots at the target (4.10)."
+                "A unit may fire indirectly at a target, which must be an object. The unit pays 1 attack from its "
+                "attacks left. It shoots at the target (4.2c)."
             ),
         ),
         "buy spotter trait": (
-            "5.7", "buy spotter trait", "An object may buy the spotter trait. As a result, it gains the spotter trait."
+            "5.3", "buy spotter trait", "An object may buy the spotter trait. It gains the spotter trait."
         ),
         "fragment": (
-            "",
-            "fragment",
-            "Other rules say what happens when a soldier is hit by a fragment from a shell burst on a target.",
+            "", "fragment", "Other rules say what happens when a soldier is hit by fragments of a burst at a target."
         ),
         "throw grenade": (
-            "6.4",
+            "6.1",
             "throw grenade",
             (
-                "A soldier may throw a grenade at an impact point. To do so, it pays 1 attack from its attacks left. "
-                "Roll a d6. If the roll is 4 or more, carry out the following simultaneously: (a) For each unit within "
-                "1″ of the impact point that does not belong to the same army as the soldier, that unit is caught by a "
-                "grenade that lands at the impact point (6.9 and 6.11)."
+                "A soldier may throw a grenade at an impact point. He pays 1 attack from his attacks left. Roll a d6. "
+                "On 4+, each enemy unit within 1″ of the point is caught in a blast at the point (6.1), all "
+                "simultaneously."
             ),
         ),
-        "blast": (
-            "",
-            "blast",
-            "Other rules say what happens when a unit is caught by a grenade that lands at an impact point.",
-        ),
-        "drivers": (
-            "1.7", "drivers", "A vehicle's drivers are all the soldiers that drive the vehicle and are not killed."
-        ),
-        "occupants": ("7.2", "occupants", "A structure's occupants are all the soldiers inside the structure."),
-        "structure size": ("2.6", "structure size", "The structure size is 3″."),
+        "blast": ("", "blast", "Other rules say what happens when a unit is caught in a blast at an impact point."),
+        "drivers": ("1.1d", "drivers", "A vehicle's drivers are all the soldiers who drive it and are not killed."),
+        "occupants": ("7.1", "occupants", "A structure's occupants are all the soldiers inside it."),
+        "structure size": ("2.1a", "structure size", "The structure size is 3″."),
         "talking distance": ("3.1", "talking distance", "The talking distance is 6″."),
         "command distance": ("3.2", "command distance", "The command distance is 12″."),
         "sees": (
-            "3.9",
+            "3.3",
             "sees",
             (
-                "An object sees a target if both of these are true: (a) The object has no observation limit, or the "
-                "distance from the object to the target is at most the object's observation limit. (b) The object has "
-                "visual contact with the target."
+                "An object sees a target if the target is within the object's observation limit (if any) and the object"
+                " has visual contact with the target."
             ),
         ),
         "vehicle protection": (
-            "4.17",
+            "4.3a",
             "vehicle protection",
-            "An object is protected by a vehicle if it drives a vehicle and its driven vehicle is not destroyed.",
+            "An object is protected by a vehicle if it drives a vehicle that is not destroyed.",
         ),
         "howitzer fire": (
             "5.1", "howitzer fire", "A unit counts as a howitzer if it is armed with a howitzer or a heavy howitzer."
         ),
         "spotting": (
-            "5.5",
+            "5.2c",
             "spotting",
             (
-                "An object is able to spot if both of these are true: (a) It has the spotter trait. (b) At least one of"
-                " these is true: (1) The object is intact. (2) It is fit or wounded. (3) It is working or immobilised."
+                "An object is able to spot if it has the spotter trait, and is intact, fit, wounded, working or "
+                "immobilised."
             ),
         ),
-        "fragment range": ("5.9", "fragment range", "The fragment range is 3″."),
-        "killing range": ("5.10", "killing range", "The killing range is 1″."),
+        "fragment range": ("5.4", "fragment range", "The fragment range is 3″."),
+        "killing range": ("5.4a", "killing range", "The killing range is 1″."),
         "throwing range": ("6.1", "throwing range", "The throwing range is 4″."),
-        "blast range": ("6.2", "blast range", "The blast range is 1″."),
-        "grenade score": ("6.3", "grenade score", "The grenade score is 4."),
+        "blast range": ("6.1", "blast range", "The blast range is 1″."),
+        "grenade score": ("6.1", "grenade score", "The grenade score is 4."),
         "bunker protection": (
-            "7.10", "bunker protection", "An object is protected by a bunker if its shelter is an intact bunker."
+            "4.3a", "bunker protection", "An object is protected by a bunker if it is inside an intact bunker."
         ),
-        "detection score": ("7.12", "detection score", "The detection score is 4."),
+        "detection score": ("7.8", "detection score", "The detection score is 4."),
         "concealment": (
-            "7.13",
+            "7.6",
             "concealment",
             (
-                "A house hides a target from a unit if the target's shelter is an intact house, and the unit is not "
-                "inside the same structure as the target."
+                "A house hides a target from a unit if the target is inside an intact house, and the unit is not inside"
+                " the same structure as the target."
             ),
         ),
         "visual contact": (
-            "3.8", "visual contact", "The players determine whether an object has visual contact with a target."
+            "3.3a", "visual contact", "The players decide whether an object has visual contact with a target."
         ),
         "openings": (
-            "2.8",
+            "2.1c",
             "openings",
             (
-                "The players determine whether a unit can reach a destination point through the openings agreed before "
-                "the battle."
+                "The players decide whether a unit can reach a destination point through the openings agreed before the"
+                " battle."
             ),
         ),
         "casualty": (
-            "4.11",
-            "casualty",
-            "The players determine the effect of a hit by a unit on a victim. The answer is fit, wounded or killed.",
+            "4.3a", "casualty", "The players decide the effect of a hit by a unit on a victim: fit, wounded or killed."
         ),
         "armour result": (
-            "4.14",
+            "4.3b",
             "armour result",
-            (
-                "The players determine the effect of a hit of a given class on a vehicle. The answer is working, "
-                "immobilised or destroyed."
-            ),
+            "The players decide the effect of a hit of a given class on a vehicle: working, immobilised or destroyed.",
         ),
         "damage": (
-            "4.15",
+            "4.3b",
             "damage",
-            (
-                "The players determine the effect of a hit by a unit on a target. The answer is working, immobilised or"
-                " destroyed."
-            ),
+            "The players decide the effect of a hit by a unit on a target: working, immobilised or destroyed.",
         ),
         "clear throw": (
-            "6.7", "clear throw", "The players determine whether a soldier has visual contact with an impact point."
+            "6.1", "clear throw", "The players decide whether a soldier has visual contact with an impact point."
         ),
-        "agreed points": (
-            "4.7", "agreed points", "To find the sighting points of an object, use the row for the object."
-        ),
-        "gun class": ("4.13", "gun class", "To find the gun class of a weapon, use the row for the weapon."),
+        "agreed points": ("4.2d", "agreed points", ""),
+        "gun class": ("4.3c", "gun class", ""),
         "weapons against structures": (
-            "7.7",
-            "weapons against structures",
-            (
-                "To find whether a weapon damages a structure, use the row for the weapon and the column for the "
-                "structure."
-            ),
+            "7.4", "weapons against structures", "The table shows whether a weapon damages a structure."
         ),
         "end turn": ("", "end turn", "The players end the turn."),
         "end phase": ("", "end phase", "The players end the side's turn."),
@@ -5685,8 +6133,37 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
         "tie": "The game ends with no winner.",
         "choice": "What does {0} choose?",
         "dice": "Roll {0}.",
+        "chooses": "{player} chooses {choice}.",
+        "create several": "These come into play: {0}.",
+        "remove several": "These leave play: {0}.",
+        "each value": "{value}, in each case: {result}.",
+        "likewise": "Likewise for {0}.",
+        "compared": "{roll}, which is {bound}",
+        "successes": "{count} showing {bound}",
+        "counted as": "counted as {0}",
+        "bound <": "less than {0}",
+        "bound <=": "at most {0}",
+        "bound >": "more than {0}",
+        "bound >=": "at least {0}",
+        "bound is": "exactly {0}",
+        "bound is not": "other than {0}",
+        "worked up": "{0}, rounded up",
+        "worked down": "{0}, rounded down",
+        "worked nearest": "{0}, rounded",
+        "worked within": "{0}, kept within its range",
+        "worked highest": "the highest of ({0})",
+        "worked lowest": "the lowest of ({0})",
+        "term +": "plus {0}",
+        "term -": "minus {0}",
+        "term *": "times {0}",
+        "term at least": "but at least {0}",
+        "term at most": "but at most {0}",
+        "term up": "rounded up",
+        "term down": "rounded down",
+        "term nearest": "rounded",
+        "term rounded": "rounded",
         "back": "This cannot be completed, so go back.",
         "hidden": "hidden piece {0}",
         "fault": "The rules give no result for this.",
     }
-# Written by ruledsl: checksum bfb6baa30ddc7836
+# Written by ruledsl: checksum 39ea492874fa165c

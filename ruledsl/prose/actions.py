@@ -282,6 +282,8 @@ def phases(scope: Scope, event: Event) -> Draft:
 
 
 def cost(scope: Scope, cost: Cost) -> Noun:
+    if number_of(cost.amount) and not cost.remaining and attributes.is_tally(cost.purse):
+        return Noun(say("{} of {}", scope.noun(cost.amount), purse(scope, cost)))
     return Noun(
         say("{}{} from {}", scope.noun(cost.amount), "," * sums.is_compound(cost.amount), purse(scope, cost)),
         heavy=True,

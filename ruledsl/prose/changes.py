@@ -208,7 +208,14 @@ def _as_new_state(state: Clause, *, holds: bool, is_flag: bool = False) -> Claus
     is_general = state.subject.quantifier == "every"
     if is_general and not holds and state.verb == "is":
         return clause(state.subject, "ceases", "to be {}", state.rest)
-    if holds and is_participle and (is_general or not is_flag) and state.verb == "is" and opening[0].endswith("ed"):
+    if (
+        holds
+        and is_participle
+        and (is_general or not is_flag)
+        and state.verb == "is"
+        and opening[0].endswith("ed")
+        and not state.rest[1:]
+    ):
         return state
     adverb = "now" if holds else "no longer"
     if state.verb in words.AUXILIARIES:

@@ -215,7 +215,7 @@ def _distance(scope: Scope, node: ex.Apply, operator: str, right: ex.Expression)
     if (
         is_implied
         and end.referent
-        and not reach.heavy
+        and (operator == "<=" or not reach.heavy)
         and operator in (("<=", ">") if owner else ("<=", ">=", ">", "<"))
     ):
         templates = {"<=": "within {}", "<": "less than {} away", ">": "more than {} away", ">=": "at least {} away"}
@@ -275,7 +275,9 @@ def _same(scope: Scope, left: ex.Expression, right: ex.Expression, holds: bool) 
 def _is_the_one(scope: Scope, piece: ex.Expression, other: ex.Expression) -> bool:
     """Whether "another" would be taken to mean "not `other`"."""
     is_only = not scope.arguments and isinstance(other, ex.Variable) and other.type == piece.type
-    return scope.is_actor(other) or (is_only and getattr(piece, "name", "") == "other")
+    kinds = scope.ruleset.kinds
+    is_alike = all(kinds.is_a(each, ty.kinds_in(piece.type)) for each in ty.kinds_in(other.type))
+    return (scope.is_actor(other) and is_alike) or (is_only and getattr(piece, "name", "") == "other")
 
 
 def _allegiance(scope: Scope, left: ex.Expression, right: ex.Expression, holds: bool) -> Clause | None:

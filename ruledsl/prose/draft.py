@@ -55,6 +55,10 @@ class Referent:
     is_listed: bool = field(default=False, eq=False)
 
 
+class Apposition(str):
+    """Words that only say of what kind the thing before them is."""
+
+
 @frozen
 class PronounBarrier:
     """Marks a noun that a following "it" could be mistaken for, and so blocks the pronoun. One that `is_owned` by the

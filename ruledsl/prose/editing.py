@@ -11,7 +11,7 @@ from attrs import Factory, define, evolve
 
 from ruledsl.english import listed, with_article
 from ruledsl.prose import words
-from ruledsl.prose.draft import Cite, Draft, Entity, Line, PronounBarrier, Referent, Sentences, Term, Token
+from ruledsl.prose.draft import Apposition, Cite, Draft, Entity, Line, PronounBarrier, Referent, Sentences, Term, Token
 from ruledsl.prose.printed import passage_number, printed_order
 from ruledsl.prose.text import (
     Block,
@@ -145,6 +145,8 @@ class _Editor:
     owner: Entity | None = None  # what "its" still refers to, when "it" no longer does
     possessor: Entity | None = None  # what "its" has meant in this sentence
     people: list[Entity] = Factory(list)
+    subjects: set[Entity] = Factory(set)  # the people who are subjects in this sentence
+    last_subjects: set[Entity] = Factory(set)  # a sole one is "he" if he opens the next
     present: list[Entity] = Factory(list)  # what this sentence has named, since it resumed a thing or opened a test
 
     def __attrs_post_init__(self) -> None:
@@ -179,7 +181,7 @@ class _Editor:
                 blocks.append(Paragraph((*(earlier.sentences if isinstance(earlier, Paragraph) else ()), text)))
             if line.items:
                 blocks.append(Items(tuple(self._items(line)), line.ordered))
-                self.topic = self.subject = None
+                self.topic, self.subject, self.subjects = None, None, set()
             if line.rows:
                 head, *rows = (tuple(self._cell(cell) for cell in row) for row in line.rows)
                 blocks.append(Chart(head, tuple(rows)))
@@ -191,13 +193,14 @@ class _Editor:
         """In one list, "it" never changes its meaning from item to item."""
         list_topic = self.topic
         for item in line.items:
-            list_topic = list_topic or self.topic
+            list_topic, self.subjects = list_topic or self.topic, set()
             self.topic = self.topic if self.topic == list_topic else None
             yield self.blocks(item)
 
     def _sentence(self, draft: Draft) -> Phrase:
         """The topic carries into the next sentence only if it is the first piece that this one mentions."""
         self.owner, self.possessor, self.present = None, None, []
+        self.last_subjects, self.subjects = self.subjects, set()
         nodes = list(self.phrase(draft))
         _drop_trailing_comma(nodes)
         pieces = (
@@ -251,7 +254,7 @@ class _Editor:
         return merged(nodes)
 
     def _is_after_person(self, before: Sequence[Token], after: Sequence[Token]) -> bool:
-        last = next((each for each in reversed(before) if each != " "), None)
+        last = next((each for each in reversed(before) if each != " " and not isinstance(each, Apposition)), None)
         is_subject = not any(isinstance(each, Referent) for each in after[:2])
         return is_subject and isinstance(last, Referent) and last.thing.pronoun != "it" and last.form != "the"
 
@@ -278,6 +281,9 @@ class _Editor:
             return None
         is_known = self.people[-1:] == [thing] and all(e == thing for e in self.people if e.pronoun == thing.pronoun)
         is_known = is_known or {each for each in self.present if each.pronoun == thing.pronoun} == {thing}
+        if not referent.possessive and _BEFORE_SUBJECT.search(before):
+            is_known = is_known or (not self.present and before in ("", "if ") and self.last_subjects == {thing})
+            self.subjects.add(thing)
         self.people.append(thing)
         if not is_known or referent.form != "the" or referent.is_listed:
             return None
@@ -285,7 +291,8 @@ class _Editor:
         following = "".join(takewhile(lambda each: isinstance(each, str), after[:3])).split()[:1]  # type: ignore[arg-type]
         if referent.possessive or _BEFORE_SUBJECT.search(before):
             return possessive if referent.possessive else None if following == ["and"] else subject
-        is_doubtful = any(map(words.is_finite_verb, following)) or re.search(r"(\b(is|than|not)|[a-z] of) $", before)
+        is_subject = any(map(words.is_finite_verb, following)) and not before.endswith(" by ")
+        is_doubtful = is_subject or re.search(r"(\b(is|than|not)|[a-z] of) $", before)
         return None if is_doubtful else object
 
     def _referent(self, referent: Referent, before: str) -> str:

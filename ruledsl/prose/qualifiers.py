@@ -11,6 +11,7 @@ from ruledsl.prose import words
 from ruledsl.prose.clauses import Clause, Condition, Group, among, group, members
 from ruledsl.prose.draft import Cite, Draft, Entity, Noun, Referent, Term, length, mentions, say, series
 from ruledsl.prose.scope import mention
+from ruledsl.prose.text import Numeral
 
 _MAX_WORDS = 26
 _MAX_BRIEF_WORDS = 8
@@ -83,8 +84,13 @@ def qualified(thing: Entity, tests: list[Condition], *, many: bool = False, more
     phrase = next((test for test in others if isinstance(test, Clause) and _is_phrase(thing, test)), None)
     found = [_relative(thing, test, many=many) for test in others if test is not phrase]
     last = phrase.rest[-1] if phrase else None
+    ends_in_place = isinstance(last, Numeral) or (isinstance(last, Referent) and last.thing.is_site)
     is_open = phrase is not None and (
-        phrase.open or bool(phrase.inner) or last == "position" or (isinstance(last, Referent) and last.thing.is_piece)
+        (ends_in_place and not many)
+        or phrase.open
+        or bool(phrase.inner)
+        or last == "position"
+        or (isinstance(last, Referent) and last.thing.is_piece)
     )
     if phrase and is_open and (more or any(each and each.word != _SUCH_THAT for each in found)):
         # Another qualifier would seem to belong to the last noun of this one.

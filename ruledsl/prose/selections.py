@@ -14,7 +14,7 @@ from ruledsl.model import types as ty
 from ruledsl.model.walk import find
 from ruledsl.prose import attributes, places, routes, words
 from ruledsl.prose.clauses import Clause, Condition, Group, clause, group, members, stated
-from ruledsl.prose.draft import Draft, Entity, Noun, Referent, Term, mentions, prefixed, say, series
+from ruledsl.prose.draft import Cite, Draft, Entity, Noun, Referent, Term, mentions, prefixed, say, series
 from ruledsl.prose.qualifiers import Selected, qualified
 from ruledsl.prose.scope import Scope, introduced, mention, unwrapped
 
@@ -201,7 +201,9 @@ def existence(scope: Scope, query: ex.Query, holds: bool, *also: Condition, by_n
 
 def _in_place(thing: Entity, tests: Sequence[Condition], holds: bool) -> Clause | None:
     """`the line crosses no reef`, if one test ends with the thing, and the others only describe it."""
-    last = tests[-1] if tests else None
+    last, see = tests[-1] if tests else None, Draft()
+    if isinstance(last, Clause) and last.rest and isinstance(last.rest[-1], Cite):
+        last, see = evolve(last, rest=last.rest[:-1]), last.rest[-1:]
     if (
         not (isinstance(last, Clause) and last.verb and last.rest[-1:] == (Referent(thing),))
         or last.negated
@@ -216,7 +218,7 @@ def _in_place(thing: Entity, tests: Sequence[Condition], holds: bool) -> Clause 
         found = evolve(found, after=(" that is", *found.after))
     return evolve(
         last,
-        rest=(*last.rest[:-1], *found.words("a" if holds else "no")),
+        rest=(*last.rest[:-1], *found.words("a" if holds else "no"), *see),
         open=bool(found.after),
         inner="no" * (not holds),
     )

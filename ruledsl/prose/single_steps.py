@@ -130,6 +130,8 @@ def let(scope: Scope, node: st.Let) -> tuple[list[Line], Scope]:
         draft = say("look up {} in {}, {}", mention(thing), nouns.table_name(table), nouns.keys(scope, value))
         if len(table.axes) == 1 and not any(value.shifts) and table.name.endswith(name):
             draft = say("look up {}", scope.noun(value))
+        elif len(table.axes) == 1 and not any(value.shifts) and name == "result":
+            draft = say("look up {} in {}", sums.operand(scope, value.arguments[0]), nouns.table_name(table))
         return [Line((*draft, PronounBarrier()))], after
     if isinstance(value, ex.Consult) and value.name in scope.shared.told_in_place:
         asked = nouns.named(scope, scope.ruleset.facts[value.name], [sums.operand(scope, e) for e in value.arguments])

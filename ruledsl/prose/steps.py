@@ -66,7 +66,7 @@ def numbered(scope: Scope, body: st.Body, *, runs_on: bool = False) -> list[tupl
                 leads.setdefault(len(steps), ANY_CASE)
             lines, scope = ([Line(draft)], scope) if draft else _statement(scope, statement)
             if lines[0].items and branches.is_result_of(earlier, statement) and steps[-1][0].opening[0] == "look up ":
-                lines = [evolve(lines[0], opening=say("{}, and apply it", steps.pop()[0].words))]
+                lines = [evolve(lines[0], opening=say("{}, and apply the result", steps.pop()[0].words))]
             steps.append(tuple(lines))
             earlier += (statement,)
             if lines[-1].items and (depth := branches.open_lists((statement,))):
@@ -101,7 +101,9 @@ def inline_body(scope: Scope, body: st.Body) -> Draft | None:
     if len(changed) == len(body) and not is_in_order and (states := changes.new_states(clauses)):
         return states.words
     if is_in_order:
-        draft = say("{}, and then {}", joined([each.words for each in clauses[:-1]], ", then "), clauses[-1].words)
+        is_last_only = not single_steps.is_order_dependent(body[:-1]) and not any(e.inner for e in clauses[:-1])
+        before = chained(clauses[:-1]) if is_last_only else joined([each.words for each in clauses[:-1]], ", then ")
+        draft = say("{}, and then {}", before, clauses[-1].words)
     elif any(each.inner for each in clauses) and len(body) > 1:
         draft = series([each.words for each in clauses], comma=True)
     else:
@@ -129,7 +131,7 @@ def either_way(scope: Scope, body: st.Body) -> Draft | None:
     """`it sinks if it is holed, and otherwise it drifts`, for a body that is one short choice between two steps."""
     if len(body) != 1 or not isinstance(node := body[0], st.If) or node.then[1:] or not (node.then and node.otherwise):
         return None
-    test, other = inline(_tested(scope, node)), scope.assuming(ex.negation(node.condition))
+    test, other = inline(tested(scope, node)), scope.assuming(ex.negation(node.condition))
     first, second = inline_body(scope.assuming(node.condition), node.then), inline_body(other, node.otherwise)
     match node.then[0]:
         case st.Change(value=ex.Constant(value=True), duration=None) as on:
@@ -252,7 +254,7 @@ def _each(scope: Scope, node: st.ForEach) -> Line | None:
     return evolve(line, opening=(*each, *line.opening[1:]))
 
 
-def _tested(scope: Scope, node: st.If) -> Condition:
+def tested(scope: Scope, node: st.If) -> Condition:
     """`it is already holed`, if it otherwise becomes so."""
     test = scope.test(node.condition)
     if isinstance(test, Clause) and test.complement and branches.is_otherwise_made_so(node):
@@ -287,7 +289,7 @@ def _if(scope: Scope, node: st.If, *, may_part: bool = True) -> list[Line]:
 
 
 def _first_branch(scope: Scope, node: st.If, *, is_apart: bool) -> list[Line]:
-    condition, inner = _tested(scope, node), scope.assuming(node.condition)
+    condition, inner = tested(scope, node), scope.assuming(node.condition)
     draft = inline(condition)
     lead = dice.on_a_roll(scope, node.condition) or (say("if {}", draft) if draft else None)
     if lead and is_apart and (brief := _with_proviso(inner, node.then)):

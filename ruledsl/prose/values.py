@@ -116,9 +116,7 @@ def fact(scope: Scope, declared: Fact) -> list[Line]:
 def formula(scope: Scope, declared: Fact, answer: ex.Expression) -> list[Line]:
     """How a scenario settles the fact."""
     scope = scope.with_parameters(declared.parameters)
-    line = _setting(scope, declared, answer)
-    is_test = declared.type == ty.YES_NO and not isinstance(answer, ex.Constant)
-    return _and_otherwise(scope, declared, line) if is_test else [line]
+    return [_setting(scope, declared, answer)]
 
 
 def _and_otherwise(scope: Scope, declared: Value | Fact, line: Line) -> list[Line]:

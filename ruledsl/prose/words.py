@@ -43,7 +43,7 @@ _PARTICIPLES = _set(
 )
 _ADJECTIVES = _set(
     "fit intact ready fresh alive dead active idle open empty full hot safe prone steady unsteady real visible "
-    "adjacent afloat airborne elite calm weak sound whole free busy able light heavy"
+    "adjacent afloat airborne elite calm weak sound whole free busy able light heavy unhurt healthy"
 )
 # What a space or an edge has, where anything else is what it is.
 _LANDSCAPE = _set(

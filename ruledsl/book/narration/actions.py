@@ -19,7 +19,7 @@ from ruledsl.model import statements as st
 from ruledsl.model import types as ty
 from ruledsl.model.clock import SEQUENCE
 from ruledsl.model.ruleset import Event
-from ruledsl.prose import attributes, events, words
+from ruledsl.prose import amounts, attributes, events, words
 from ruledsl.prose.clauses import Clause
 from ruledsl.prose.draft import Cite, Draft, Line, Noun, say, series
 from ruledsl.prose.scope import unwrapped
@@ -79,8 +79,10 @@ class Action:
                     found[at] = say("{}: {}", self.cast.scope.noun(paid), workings.whole_sum(self.cast, step["sum"]))
                 elif is_routine or changed_key(step) == self.total or (is_said and paid.value in self._given):
                     found[at] = ()
-                else:
+                elif amounts.unit_of(attribute.type):
                     found[at] = self.cast.scope.noun(paid).words
+                else:
+                    found[at] = say("{} {}", self.cast.scope.noun(paid), words.so_many(attribute.name, paid.value))
         return found
 
     @property

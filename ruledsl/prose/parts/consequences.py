@@ -60,9 +60,9 @@ def family(scope: Scope, base: Consequence, replacers: Sequence[Consequence], *,
     for each in replacers:
         own = ex.joined("and", *(test for test in ex.parts("and", each.line.case.condition) if test not in given))
         if own and is_implied:  # with no "when" to stand under, it would seem to apply whatever the rule's condition
-            found = _branch(scope, each.line.case.condition, each.reaction, instead)
+            found = _branch(scope, each.line.case.condition, each.reaction, instead, base.reaction.body)
         else:
-            found = _branch(scope.assuming(line.case.condition), own, each.reaction, instead)
+            found = _branch(scope.assuming(line.case.condition), own, each.reaction, instead, base.reaction.body)
         lines += with_unless(scope, found, [test for test in each.silencers if test not in common])
         lines += rules.order(scope, each.reaction)
     lead = "none of this applies" if replacers[1:] else "neither applies"
@@ -75,13 +75,15 @@ def can_follow(base: cs.Clause, replacer: cs.Clause) -> bool:
     return base.subjects == replacer.subjects and all(each in own for each in ex.parts("and", base.case.condition))
 
 
-def _branch(scope: Scope, test: ex.Expression | None, reaction: cs.React, ending: str) -> list[Line]:
+def _branch(
+    scope: Scope, test: ex.Expression | None, reaction: cs.React, ending: str, replaced: st.Body = ()
+) -> list[Line]:
     inner = scope.assuming(test)
     if test is None and not ending:
         return steps.procedure(inner, reaction.body)
     if test is None:
         return [steps.with_lead(inner, ("in that case",), reaction.body, ending, is_branch=True, is_nested=True)]
-    if draft := inline(condition := scope.test(test)):
+    if draft := inline(condition := steps.tested(scope, st.If(test, reaction.body, replaced))):
         return [steps.with_lead(inner, say("if {}", draft), reaction.body, ending, is_branch=True, is_nested=True)]
     then = steps.with_lead(inner, ("if so",), reaction.body, ending, is_branch=True, is_nested=True)
     return [prefixed(("check whether ",), stated(condition)), then]

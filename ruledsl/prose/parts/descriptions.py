@@ -85,6 +85,7 @@ class Description:
         evident = [each for each in had if had[1:] and attributes.is_place(each) and not each.default]
         evident = [each for each in (*evident, *sides) if not isinstance(each.type, ty.Maybe)]
         listed = [each for each in had if each not in wholes and self._is_in_profile(each)]
+        had.sort(key=lambda each: not _is_refilled(self.scope, each))  # "each turn" would seem to cover those before it
         if named := [self._named(each) for each in had if each not in (*wholes, *listed, *evident)]:
             found.append(clause(self.piece, "has", "{}", series(named)))
         yield from [chained(found)] if found else ()

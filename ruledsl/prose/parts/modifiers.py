@@ -12,9 +12,11 @@ from ruledsl.model.ruleset import Value
 from ruledsl.prose import bans, sums
 from ruledsl.prose.draft import Draft, Line, PronounBarrier, say, series
 from ruledsl.prose.parts.consequences import with_unless
+from ruledsl.prose.printed import way_costing
 from ruledsl.prose.scope import Scope
 
 _FACTORS = {2: "double", 3: "triple", 0.5: "halve"}
+_DEARER = {"+=": "more", "-=": "less"}
 _INSTRUCTIONS = {
     "+=": "add {}",
     "-=": "subtract {}",
@@ -41,6 +43,8 @@ def modifier(scope: Scope, value: Value, case: cs.Case, silencers: Sequence[ex.E
     instruction = _instruction(inner, case.outcome)
     if _stage(case) == "base" and {*map(_stage, value.cases)} - {"base", None}:
         instruction = say("start from {} instead", sums.change(inner, case.outcome.operand))
+    if way_costing(value, scope.ruleset) and (word := _DEARER.get(case.outcome.operator)):
+        instruction = say("a step costs {} {}", sums.operand(inner, case.outcome.operand), word)
     is_open = case.condition is not None and sums.change(inner, case.outcome.operand).heavy
     line = bans.conditional(scope, (PronounBarrier(), *instruction, "," * is_open), case.condition)
     return with_unless(inner, [line], silencers)

@@ -19,7 +19,7 @@ from ruledsl.model.ruleset import Cost, Event, Parameter
 from ruledsl.model.walk import find
 from ruledsl.prose import actions, amounts, attributes, events, sums, words
 from ruledsl.prose.clauses import Clause, Condition, clause, members
-from ruledsl.prose.draft import Cite, Draft, Entity, Line, Noun, Referent, Token, length, say, series
+from ruledsl.prose.draft import Apposition, Cite, Draft, Entity, Line, Noun, Referent, Token, length, say, series
 from ruledsl.prose.parts import requirements
 from ruledsl.prose.parts.requirements import Need
 from ruledsl.prose.plan.implied import unnamed_route
@@ -115,7 +115,7 @@ def _with_kinds(scope: Scope, action: Event, draft: Draft, described: dict[Param
             kind = scope.kind_noun(parameter.type)
             if not _is_anything(scope, action, parameter):
                 is_modifier = token.thing.role in ("target", "enemy") and " or " not in kind
-                tokens.append(f" {kind}" if is_modifier else f" ({with_article(kind)})")
+                tokens.append(Apposition(f" {kind}" if is_modifier else f" ({with_article(kind)})"))
     return tuple(tokens)
 
 
