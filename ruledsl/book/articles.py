@@ -50,7 +50,7 @@ class Articles:
 
     def alone(self, number: str) -> Article:
         """The passage or the part that has this number, to be quoted. It has its rulings with it."""
-        passage = next(each for each in self.writer.numbering.passages if each.number == passage_number(number))
+        passage = next(each for each in self.writer.plan.passages if each.number == passage_number(number))
         self._rulings.clear()
         found = next(
             each for each in walk_parts([self.passage(passage)]) if isinstance(each, Article) and each.number == number
@@ -82,7 +82,7 @@ class Articles:
         for entry in text.part.entries:
             if isinstance(entry, Track):
                 drawn = figures.track(self.writer, number, entry)
-                yield from [drawn] if drawn else self.writer.passage(number, entry).charts
+                yield from [drawn] if drawn else self.writer.quotation(number, entry).charts
             elif self.atlas and isinstance(entry, Map):
                 yield from self.atlas.figures(number, entry)
             elif self.atlas and isinstance(entry, Scenario):

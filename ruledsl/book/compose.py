@@ -35,7 +35,7 @@ def compose(
     sections = []
     earlier: list[Run] = []
     articles = Articles(writer, _atlas(writer))
-    for division in writer.numbering.divisions:
+    for division in writer.plan.divisions:
         parts = tuple(_parts(articles, division, runs, answers or {}, earlier))
         if division.number:
             sections.append(Section(division.number, division.number, writer.heading(division), parts))

@@ -38,7 +38,7 @@ class Details:
     def without_says(self, entry: rs.Entry) -> tuple[Block, ...]:
         """How the entry would read if the ruleset had no `says` lines."""
         pairs = zip(self.writer.scope.ruleset.entries, self._without_says.scope.ruleset.entries, strict=True)
-        number = self.writer.numbering.number_of(entry)
+        number = self.writer.plan.number_of(entry)
         return next((self._without_says.text(number, bare)[1] for own, bare in pairs if own is entry and number), ())
 
     def declarations(self, entry: rs.Entry) -> list[Block]:

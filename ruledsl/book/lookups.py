@@ -40,7 +40,7 @@ _Named = rs.Kind | rs.Value | rs.Fact | rs.Table | rs.Event
 
 
 def with_lookups(book: doc.Document, writer: Writer) -> doc.Document:
-    ruleset, entries = writer.scope.ruleset, writer.numbering.entries
+    ruleset, entries = writer.scope.ruleset, writer.plan.entries
     scope = Book.of(writer)
     articles = {each.number: each for each in book.parts() if isinstance(each, doc.Article)}
     definitions = tuple(
@@ -70,12 +70,12 @@ def _term(scope: Book, writer: Writer, entry: rs.Entry) -> str:
 
 def _defining_text(scope: Book, writer: Writer, article: doc.Article, entry: rs.Entry) -> Sequence[doc.Part]:
     """The author's words for a part replace the generator's, and define only what the part opens with."""
-    part = writer.numbering.parts[article.number]
+    part = writer.plan.parts[article.number]
     if isinstance(entry, _Named) and scope.carrying.is_worded(entry, part):
         return article.body if entry is part.members[0] else ()
-    passage = writer.passage(article.number, entry)
-    prose = [wording.prose(scope, each.text) for each in passage.remarks if each.role == "prose"]
-    return with_closing(passage.body, prose[:1], ())
+    quoted = writer.quotation(article.number, entry)
+    prose = [wording.prose(scope, each.text) for each in quoted.remarks if each.role == "prose"]
+    return with_closing(quoted.body, prose[:1], ())
 
 
 def _opening(blocks: Sequence[doc.Part]) -> Phrase:
@@ -93,7 +93,7 @@ def _opening(blocks: Sequence[doc.Part]) -> Phrase:
 
 
 def _index_entries(scope: Book, writer: Writer) -> tuple[doc.IndexEntry, ...]:
-    ruleset, entries, translated = writer.scope.ruleset, writer.numbering.entries, writer.scope.voice.name
+    ruleset, entries, translated = writer.scope.ruleset, writer.plan.entries, writer.scope.voice.name
     users: dict[str, dict[str, None]] = defaultdict(dict)
     for number, entry in entries:
         for name in _used_names(ruleset, entry):

@@ -180,10 +180,10 @@ def printed_entry(writer: Writer, number: str, entry: rs.Entry) -> Printed:
     """The entry's own text, without generated cross-references, in the writer's language."""
     if isinstance(entry, Remark):
         return Printed("", "", _remarks(writer, [entry]), entry)
-    passage = writer.passage(number, entry)
-    emphasised = tuple((Emphasis(each),) for each in passage.references)
+    quoted = writer.quotation(number, entry)
+    emphasised = tuple((Emphasis(each),) for each in quoted.references)
     references = [Paragraph(emphasised)] if emphasised else []
-    return Printed(number, passage.title, (*passage.body, *references, *_remarks(writer, passage.remarks)), entry)
+    return Printed(number, quoted.title, (*quoted.body, *references, *_remarks(writer, quoted.remarks)), entry)
 
 
 def _best_match(key: _Key, entry: Printed, others: Mapping[_Key, Printed], renamed: Mapping[str, str]) -> _Key | None:
@@ -203,7 +203,7 @@ def _best_match(key: _Key, entry: Printed, others: Mapping[_Key, Printed], renam
 def _entries(writer: Writer) -> dict[_Key, Printed]:
     entries: dict[_Key, Printed] = {}
     seen: Counter[tuple[str, str]] = Counter()
-    for division in writer.numbering.divisions:
+    for division in writer.plan.divisions:
         for number, entry in division.entries:
             if isinstance(entry, Example | Picture):
                 continue

@@ -96,12 +96,10 @@ def _entry(compiled: Compiled, head: Head, keys: list[_Key]) -> Part | None:
         return next((each for each in examples if name_key(each.title) == name_key(head.name)), None)
     writer = passages.writer(compiled.ruleset)
     if head.opening[-1] == "passage":
-        titled = (each for each in writer.numbering.passages if name_key(each.title) == name_key(head.name))
+        titled = (each for each in writer.plan.passages if name_key(each.title) == name_key(head.name))
         return next((Articles(writer).alone(each.number) for each in titled), None)
     numbers = {
-        (category, name_key(name)): given
-        for given, entry in writer.numbering.entries
-        for category, name in _keys(entry)
+        (category, name_key(name)): given for given, entry in writer.plan.entries for category, name in _keys(entry)
     }
     if not (given := next(filter(None, (numbers.get((category, name_key(name))) for category, name in keys)), None)):
         return None

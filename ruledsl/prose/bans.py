@@ -206,7 +206,8 @@ def _permission(scope: Scope, verbs: ActorVerbs, case: cs.Case, lifted: ex.Expre
     lifted_words = inline(scope.test(lifted)) if lifted else None
     if lifted and not main.items and (short := relativised(main.words, scope.test(lifted))) and " that " not in short:
         return Line(short)
-    if lifted_words and length(lifted_words) <= _MAX_SERIES_WORDS and not main.items:
+    has_proviso = any(isinstance(each, str) and " unless " in each for each in main.opening)
+    if lifted_words and length(lifted_words) <= _MAX_SERIES_WORDS and not (main.items or has_proviso):
         return Line(say("{}{} even if {}", main.words, "," * (" if " in main.words), lifted_words))
     return _qualifying(scope, _sentence(verbs, "may still"), case.condition)
 

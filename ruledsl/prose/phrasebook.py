@@ -239,7 +239,7 @@ def citation(writer: Writer, entry: Citable) -> Citation:
     if writer.scope.voice is not ENGLISH and not number:
         # Explanations quote only what the book prints, so this needs no translation.
         return Citation("", entry.name, "")
-    rosters = (each for _, each in writer.numbering.entries if isinstance(each, Roster) and entry.name in each.tables)
+    rosters = (each for _, each in writer.plan.entries if isinstance(each, Roster) and entry.name in each.tables)
     if isinstance(entry, Table) and (roster := next(rosters, None)):
         return Citation(number, writer.title(roster), "")
     title, blocks = writer.text(number, way_costing(entry, writer.scope.ruleset) or entry)

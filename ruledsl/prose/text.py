@@ -94,7 +94,7 @@ Block = Paragraph | Items | Chart
 
 
 @frozen
-class Passage:
+class Quotation:
     """One declaration, worded to stand alone. `references` name the rules that it overrides, and its sources."""
 
     number: str

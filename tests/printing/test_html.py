@@ -134,9 +134,7 @@ def test_print_has_the_whole_book_and_no_sidebar(visit):
     first, *_, last = Pdf(page.pdf(format="A4")).reader.pages
     assert "Small actions" in first.extract_text() and "Wounded" in last.extract_text()
     page.emulate_media(media="print")
-    assert not page.is_visible("nav") and len(shown(page)) == len(
-        writer(rulebook("skirmish").ruleset).numbering.passages
-    )
+    assert not page.is_visible("nav") and len(shown(page)) == len(writer(rulebook("skirmish").ruleset).plan.passages)
 
 
 def test_only_a_struck_word_with_its_replacement_beside_it_gets_more_room(visit):

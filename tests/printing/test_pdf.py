@@ -158,7 +158,7 @@ def test_the_index_gives_the_pages_that_define_and_use_a_term(book, places):
     assert f"Recoil({cited('recoil')}),{places[cited('recoil')]}" in index
     kind = next(
         number
-        for number, entry in writer(rulebook("napoleonic").ruleset).numbering.entries
+        for number, entry in writer(rulebook("napoleonic").ruleset).plan.entries
         if getattr(entry, "name", "") == "troop unit"
     )
     pages = sorted({places[number] for number in (kind, cited("skirmishing"), cited("passing artillery"))})

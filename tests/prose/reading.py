@@ -59,15 +59,13 @@ chapter "Rules"
 def article(ruleset, name):
     """Whatever is cited as `name`, worded to stand alone, as the resolver and a sheet of changes quote it."""
     author = writer(ruleset)
-    number = author.numbering.numbers[name]
-    own = [entry for at, entry in author.numbering.entries if at == number]
-    passage = author.passage(number, next((each for each in own if getattr(each, "name", None) == name), own[0]))
-    extras = remarks(author, passage.remarks)
+    number = author.plan.numbers[name]
+    own = [entry for at, entry in author.plan.entries if at == number]
+    quoted = author.quotation(number, next((each for each in own if getattr(each, "name", None) == name), own[0]))
+    extras = remarks(author, quoted.remarks)
     prose = [sentence for each in extras if isinstance(each, Paragraph) for sentence in each.sentences]
-    body = with_closing(passage.body, prose, passage.references)
-    return Article(
-        number, passage.title, (*body, *passage.charts, *(e for e in extras if not isinstance(e, Paragraph)))
-    )
+    body = with_closing(quoted.body, prose, quoted.references)
+    return Article(number, quoted.title, (*body, *quoted.charts, *(e for e in extras if not isinstance(e, Paragraph))))
 
 
 def ruleset(text):

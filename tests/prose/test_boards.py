@@ -63,7 +63,7 @@ action sail (ship: ship, other: ship)
 def passages(text):
     """The plain text of each entry by its title, without rule numbers."""
     author = writer(compiled(text).ruleset)
-    found = (author.text(number, entry) for number, entry in author.numbering.entries)
+    found = (author.text(number, entry) for number, entry in author.plan.entries)
     return {title: re.sub(r" \(\d+\.\d+[a-z]?\)", "", plain(run_in(blocks))) for title, blocks in found}
 
 
@@ -232,7 +232,7 @@ def test_runs_cover_exactly_their_spaces():
 
 def test_areas_and_tables_are_given_exactly():
     realm, pond = (writer(sample("realm").ruleset), passages(TABLE))
-    ((number, map),) = ((number, each) for number, each in realm.numbering.entries if isinstance(each, Map))
+    ((number, map),) = ((number, each) for number, each in realm.plan.entries if isinstance(each, Map))
     assert "Area: Brenn; Adjacent to: Aldmark, Corve, High Dun." in plain(run_in(realm.text(number, map)[1]))
     assert "48″ from west to east, and 36″ from south to north" in pond["the table"]
     assert "the rectangle from (0″, 0″) to (12″, 6″)" in pond["map: The pond"]

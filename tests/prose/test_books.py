@@ -50,7 +50,7 @@ def test_no_operator_bracket_or_identifier_is_printed(name):
 @pytest.mark.parametrize("name", SHIPPED)
 def test_four_passages_in_five_are_wholly_generated(name):
     author = writer(rulebook(name).ruleset)
-    passages = list(map(PassageWriter(author).parts, author.numbering.passages))
+    passages = list(map(PassageWriter(author).parts, author.plan.passages))
     assert 5 * sum(any(part.is_authored for part in parts) for parts in passages) <= len(passages) > 0
 
 
@@ -126,7 +126,7 @@ def test_unprinted_chapters_take_no_number():
     )
     sections = [(each.number, each.title) for each in compose(made.ruleset, {}).sections]
     assert sections == [("1", "One"), ("2", "Two"), ("", "Conventions")]
-    assert writer(made.ruleset).numbering.numbers == {"sail": "2.1"}
+    assert writer(made.ruleset).plan.numbers == {"sail": "2.1"}
     assert "Secret" not in made.markdown and "floa" not in made.markdown
 
 

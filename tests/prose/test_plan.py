@@ -49,7 +49,7 @@ rule wrecks:
 
 
 def numbers(text, path="game.rules"):
-    return writer(compiled(dedent(text), path).ruleset).numbering.numbers
+    return writer(compiled(dedent(text), path).ruleset).plan.numbers
 
 
 def passages(text):

@@ -307,7 +307,7 @@ def test_an_option_leaves_out_the_arguments_that_have_their_defaults():
 def russian(text):
     ruleset, locale = compiled(text).ruleset, Locale.parse("ru")
     writer = passages.writer(ruleset, voice := Translator(locale, stock.shipped(locale)))
-    bodies = [block for number, entry in writer.numbering.entries for block in writer.text(number, entry)[1]]
+    bodies = [block for number, entry in writer.plan.entries for block in writer.text(number, entry)[1]]
     phrasebook.phrasebook(ruleset, writer)
     return bodies, {each.context.key: each for each in voice.requests if each.sort == "generated"}
 

@@ -34,7 +34,7 @@ def sheet(old: rs.Ruleset, writer: Writer) -> Document:
     preface, sections = list[Part](), list[Section]()
     for chapter, in_chapter in _by_chapter(writer, revisions):
         parts = tuple(part for each in sorted(in_chapter, key=_sort_key) for part in _revision(writer, each, revisions))
-        is_removed = chapter not in writer.numbering.divisions
+        is_removed = chapter not in writer.plan.divisions
         if not chapter.number:
             preface += parts
         elif parts:
@@ -57,7 +57,7 @@ def sheet(old: rs.Ruleset, writer: Writer) -> Document:
 
 def _by_chapter(writer: Writer, revisions: Sequence[Revision]) -> list[tuple[NumberedChapter, list[Revision]]]:
     """A removed rule stays with its chapter, which is matched by title. Removed chapters come last."""
-    chapters = [(each, list[Revision]()) for each in writer.numbering.divisions]
+    chapters = [(each, list[Revision]()) for each in writer.plan.divisions]
     for revision in (each for each in revisions if each.change != "kept"):
         if (entry := revision.new or revision.old) and (own := entry.chapter):
             same = [each for each in chapters if (each[0].title, not each[0].number) == (own.title, not own.number)]

@@ -37,17 +37,17 @@ class Citations:
 
     def _part(self, number: str) -> PartText:
         if number not in self._parts:
-            passage = next(each for each in self.writer.numbering.passages if each.number == passage_number(number))
+            passage = next(each for each in self.writer.plan.passages if each.number == passage_number(number))
             self._parts.update((each.part.number, each) for each in self._passages.parts(passage))
         return self._parts[number]
 
     def number(self, entry: rs.Entry) -> str:
-        return next((number for number, each in self.writer.numbering.entries if each is entry or each == entry), "")
+        return next((number for number, each in self.writer.plan.entries if each is entry or each == entry), "")
 
     def actions(self, items: Sequence[Item]) -> Iterator[Quotation]:
         """Those that any of these pieces can ever take."""
         pieces = [Foresight(self.roles, each) for each in items]
-        entries = self.writer.numbering.entries
+        entries = self.writer.plan.entries
         actions = ((number, each) for number, each in entries if isinstance(each, rs.Event) and each.is_action)
         numbers = dict.fromkeys(number for number, action in actions if any(e.can_take(action) for e in pieces))
         return (Quotation(each, self._part(each).title) for each in numbers)
@@ -56,7 +56,7 @@ class Citations:
     def _mentions(self) -> Mapping[object, list[int]]:
         """Where among the entries those are that single out each kind, attribute, and member of an attribute."""
         found: dict[object, list[int]] = {}
-        for at, (_, entry) in enumerate(self.writer.numbering.entries):
+        for at, (_, entry) in enumerate(self.writer.plan.entries):
             keys: list[object] = [("track", entry.kind)] if isinstance(entry, rs.Track) else []
             if isinstance(entry, rs.Rule | rs.Value | rs.Event) and entry.name not in self.roles.unprinted:
                 own: object = (entry.body, entry.costs) if isinstance(entry, rs.Event) else entry
@@ -81,7 +81,7 @@ class Citations:
         texts: dict[str, dict[str, None]] = {}
         for wanted in (tracks, keys):
             for at in sorted({at for key in wanted for at in self._mentions.get(key, ())}):
-                number, entry = self.writer.numbering.entries[at]
+                number, entry = self.writer.plan.entries[at]
                 texts.setdefault(number, {})[self._text(number, entry)] = None
         own = {self.number(each) for each in self.roles.tracks(kind)}
         for number, text in texts.items():

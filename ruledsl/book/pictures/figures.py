@@ -47,8 +47,8 @@ def rings_by_passage(writer: Writer) -> dict[str, list[Figure]]:
 
 def track(writer: Writer, number: str, entry: rs.Track) -> Figure | None:
     """A figure with the same information as the track's table, unless it has too many boxes."""
-    passage, voice = writer.passage(number, entry), writer.scope.voice
-    (chart,) = (each for each in passage.charts if isinstance(each, Chart))
+    quoted, voice = writer.quotation(number, entry), writer.scope.voice
+    (chart,) = (each for each in quoted.charts if isinstance(each, Chart))
     if entry.last > tracks.MAX_BOXES:
         return None
     # The table has a row for each step, and one for each gap between steps.
@@ -89,7 +89,7 @@ def thresholds_by_chapter(writer: Writer) -> Iterator[dict[Threshold, str]]:
     """Each chapter's distances and angles, with the number of the first rule that measures each."""
     ruleset = writer.scope.ruleset
     area_events = find_area_events(ruleset)
-    for division in writer.numbering.divisions:
+    for division in writer.plan.divisions:
         found: dict[Threshold, str] = {}
         for number, entry in division.entries:
             for threshold in thresholds(ruleset, entry, area_events) if isinstance(entry, Measuring) else ():

@@ -30,7 +30,7 @@ class Book(Scope):
 
     @classmethod
     def of(cls, writer: Writer) -> Book:
-        plan, gatherer = writer.numbering, writer.outline.gatherer
+        plan, gatherer = writer.plan, writer.outline.gatherer
         return cls(writer.scope.shared, carrying=Carrying(plan, gatherer, spelling(plan, gatherer.folding)))
 
     def prints(self, name: str) -> bool:

@@ -21,7 +21,7 @@ _MOST_PARTS = 8
 
 def quoted(scope: Book, writer: Writer, dice: Sequence[Roll]) -> Iterator[Article]:
     """Without the author's remarks, and the references that close each part."""
-    for passage in writer.numbering.passages:
+    for passage in writer.plan.passages:
         action = passage.head
         if isinstance(action, rs.Event) and len(passage.parts) <= _MOST_PARTS and _has_rounds(scope, action, dice):
             lead, *parts = (

@@ -36,7 +36,7 @@ _COPIES = 2  # of each track, one for each piece
 
 
 def _entries(writer: Writer) -> Iterator[tuple[str, rs.Entry]]:
-    return (pair for division in writer.numbering.divisions for pair in division.entries)
+    return (pair for division in writer.plan.divisions for pair in division.entries)
 
 
 def results(scope: Book, writer: Writer) -> Iterator[Part]:

@@ -42,7 +42,8 @@ def modifier(scope: Scope, value: Value, case: cs.Case, silencers: Sequence[ex.E
     inner = scope.assuming(case.condition)
     instruction = _instruction(inner, case.outcome)
     if _stage(case) == "base" and {*map(_stage, value.cases)} - {"base", None}:
-        instruction = say("start from {} instead", sums.change(inner, case.outcome.operand))
+        template = "the basic cost of a step is {}" if way_costing(value, scope.ruleset) else "start from {} instead"
+        instruction = say(template, sums.change(inner, case.outcome.operand))
     if way_costing(value, scope.ruleset) and (word := _DEARER.get(case.outcome.operator)):
         instruction = say("a step costs {} {}", sums.operand(inner, case.outcome.operand), word)
     is_open = case.condition is not None and sums.change(inner, case.outcome.operand).heavy

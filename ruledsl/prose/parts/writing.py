@@ -47,7 +47,7 @@ class PassageWriter:
     @cached_property
     def _carrying(self) -> Carrying:
         gatherer = self.writer.outline.gatherer
-        return Carrying(self.writer.numbering, gatherer, spelling(self.writer.numbering, gatherer.folding))
+        return Carrying(self.writer.plan, gatherer, spelling(self.writer.plan, gatherer.folding))
 
     @cached_property
     def _scope(self) -> Scope:
@@ -110,7 +110,7 @@ class PassageWriter:
 
     def _english(self, passage: Passage, segment: Segment) -> tuple[Block, ...]:
         if segment.entry and is_assembled(segment.entry):
-            return self.writer.text(self.writer.numbering.number_of(segment.entry), segment.entry)[1]
+            return self.writer.text(self.writer.plan.number_of(segment.entry), segment.entry)[1]
         lines = self.writer.lines(segment.entry) if segment.entry else segment.lines
         return edit(lines, self._scope.numbers, passage.number, is_whole=True)
 
