@@ -110,7 +110,8 @@ def is_otherwise_made_so(node: st.If) -> bool:
             getattr(unwrapped(e.value), "value", None) for e in own if unwrapped(e.subject) == unwrapped(read.subject)
         ]
 
-    return state in values(node.otherwise) and not values(node.then)
+    is_toggle = bool(values(node.then)) and not getattr(read.attribute.type, "ordered", False)
+    return state in values(node.otherwise) and not is_toggle
 
 
 def ends_in_open_test(body: st.Body) -> bool:

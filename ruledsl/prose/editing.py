@@ -282,7 +282,7 @@ class _Editor:
         is_known = self.people[-1:] == [thing] and all(e == thing for e in self.people if e.pronoun == thing.pronoun)
         is_known = is_known or {each for each in self.present if each.pronoun == thing.pronoun} == {thing}
         if not referent.possessive and _BEFORE_SUBJECT.search(before):
-            is_known = is_known or (not self.present and before in ("", "if ") and self.last_subjects == {thing})
+            is_known = is_known or (not self.present and not before and self.last_subjects == {thing})
             self.subjects.add(thing)
         self.people.append(thing)
         if not is_known or referent.form != "the" or referent.is_listed:

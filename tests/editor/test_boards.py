@@ -169,7 +169,7 @@ def test_the_outline():
     ("game", "mark", "words"),
     [
         ("valley", "he‸xes: 0101", "0806"),
-        ("valley", "next is mi‸ned", "| Mined |"),
+        ("valley", "next is mi‸ned", "It may be mined."),
         ("valley", "is bri‸dge", "river"),
         ("valley", "end's garr‸ison", "Garrison"),
         ("valley", 'map "The f‸ord":', "The ford"),

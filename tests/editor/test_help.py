@@ -149,7 +149,7 @@ def hovered(name, text, checker=None, **others):
     return result and result[0].markdown
 
 
-CALM = "**3.1 Calm.** A ship may not cut away if it is hove to."
+CALM = "**3.1 Calm.** A ship that is hove to may not cut away."
 
 
 @pytest.mark.parametrize(

@@ -146,7 +146,7 @@ def test_everything_helps_while_the_line_is_half_typed(editor, game):
     assert [(each.name, each.detail, place(each.range)) for each in chapter.children] == [
         ("calm", "rule", (4, 0, 6, 33))
     ]
-    assert editor.at(HOVER, game.wind, 4, 7).contents.value.startswith("**3.1 Calm.** A ship may not cut away if it is")
+    assert editor.at(HOVER, game.wind, 4, 7).contents.value.startswith("**3.1 Calm.** A ship that is hove to may not")
 
 
 @pytest.mark.parametrize("end", ["\n", "\r\n"])
@@ -220,7 +220,7 @@ def test_an_editor_that_declares_nothing_gets_only_what_every_editor_can_show(ga
     editor = Editor(declares=None)
     editor.type(game.wind, WIND)
     shown = editor.at(HOVER, game.wind, 4, 6).contents
-    assert (shown.kind, shown.value) == ("plaintext", "3.1 Calm\nA ship may not cut away if it is hove to.")
+    assert (shown.kind, shown.value) == ("plaintext", "3.1 Calm\nA ship that is hove to may not cut away.")
     symbols = editor.outline(game.sea)
     assert {("Ships", None), ("ship", "Ships"), ("hove to", "ship")} <= {(e.name, e.container_name) for e in symbols}
     # The first version of the protocol has 18 kinds of each.

@@ -83,7 +83,7 @@ def test_the_example_holds_and_the_checker_follows_each_kind(lists):
 def test_the_book_names_the_kind_only_in_titles(lists):
     assert "**1.2 Price (army).** An army's price is the total price of all the units" in lists.markdown
     assert "**1.4 Ready (squad).** A squad is ready if there is a model" in lists.markdown
-    assert "it has 2 guns. Its *price* is 50 plus 10 times its guns." in lists.markdown
+    assert "up to 3 guns (normally 2). Its *price* is 50 plus 10 times its guns." in lists.markdown
     assert "A tank is ready if it has at least one gun." in lists.markdown
     assert "its price must be 60 or less." in lists.markdown
 

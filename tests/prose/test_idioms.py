@@ -129,7 +129,7 @@ def test_a_result_that_is_looked_up_is_applied_in_the_same_sentence():
         "if effect is kill -> unit killed",
     ]
     text = entry(f"table damage by score: one of miss, graze, kill\n{rows}{WAIT}{block(lines)}", "wait")
-    assert text.endswith(", and apply it:\n\n- *Graze*: the squad is wounded.\n- *Kill*: the squad is killed.")
+    assert text.endswith(", and apply the result:\n\n- *Graze*: the squad is wounded.\n- *Kill*: the squad is killed.")
 
 
 # Rolls
@@ -532,3 +532,22 @@ def test_a_name_that_ends_in_s_is_one_man_if_his_kind_is(pronoun, name, words):
 def test_a_chosen_price_an_arc_and_a_state_of_the_game(rules, sentence):
     world = WORLD.replace("  pinned: yes or no\n", "  pinned: yes or no\n  facing: direction\n")
     assert sentence in " ".join(printed(rules, world).values())
+
+
+@pytest.mark.parametrize(
+    ("rules", "sentence"),
+    [
+        (
+            "rule hurt:\n  when blast -> victim wounded\n"
+            "rule again overrides hurt:\n  when blast if victim is wounded -> victim killed\n",
+            "If it is already wounded, it is killed instead.",
+        ),
+        (
+            "rule escort:\n  forbid order unless some tank that is not unit\n"
+            'action order (unit: unit):\n  says "{unit} gives an order"\n',
+            "a tank that is not the unit",
+        ),
+    ],
+)
+def test_an_exception_says_already_and_another_is_of_the_same_kind(rules, sentence):
+    assert sentence in " ".join(printed(rules).values())

@@ -52,7 +52,7 @@ def test_templates():
     assert phrases.changes["squad", "strength"] == ("{piece}'s strength goes from {old} to {new}.",)
     assert phrases.changes["unit", "status"] == ("{piece} is now {new}.",)
     assert phrases.changes["squad", "carried by"] == (
-        "{piece} is carried by {new}.",
+        "{piece} is now carried by {new}.",
         "{piece} is no longer carried by a tank.",
     )
 

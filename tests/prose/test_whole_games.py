@@ -190,10 +190,10 @@ def test_a_scenario_has_its_order_of_battle_and_its_formulas():
     assert entries()["Dawn"] == [
         "This scenario is for red and blue only. The game ends after 3 turns, and is a draw if nobody wins. "
         "This scenario settles the following:",
-        "A ship can see a target if it is within 4 hexes of the target, and otherwise the ship cannot.",
+        "A ship can see a target if it is within 4 hexes of the target.",
         "Set out these forces. Reinforcements arrive at the very start of the turn that is given.",
         *("Side | Forces", "No side | 3 charts"),
-        *("Red | Where", "Frigate “Swan” | A1", "2 sloops | A2, A3"),
+        *("Red | Where", "Frigate “Swan” | A1", "2 sloops | One each: A2 and A3"),
         *("Blue | Where | When", "Frigate (hull: 2) | E1 | Start", "2 sloops | E3 | Turn 2"),
         passages.writer(fleet().ruleset).scope.numbers["fog"],
         FOG,

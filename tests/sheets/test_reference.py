@@ -189,7 +189,7 @@ def test_a_rule_that_is_cited_away_from_its_own_number_is_stated_there():
         ("marches", "Plan beacon and area's holder = own side"),
         ("marches", "5.2 Fighting a battle\nDuring the battle phase"),
         ("winter", "Winter: turn = 4 or 8 (7.1)."),
-        ("spring_flood", "In flood: turn = 2, 3 or 4 (8.1)."),
+        ("spring_flood", "In flood: turn = 2, 3 or 4 (8.1a)."),
         ("river_line", "d6 ≥ 3 → hexside has no bridge"),
     ],
 )
