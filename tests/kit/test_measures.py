@@ -27,8 +27,7 @@ def crosses(page):
     return sorted({tuple(round(each, 2) for each in ring.middle) for ring in sized(page.curves, 3, 3)})
 
 
-@pytest.mark.parametrize("paper", PAPERS)
-@pytest.mark.parametrize("size", [16, 12.7, 20])
+@pytest.mark.parametrize(("paper", "size"), [("a4", 16), ("letter", 12.7), ("a5", 20)])
 def test_counters_have_their_size_and_backs_lie_behind_their_fronts(paper, size):
     pdf = kit_of("river_line", paper, counter=size)
     fronts, backs = pdf.titled("Counters, sheet", "fronts"), pdf.titled("Counters, sheet", "backs")

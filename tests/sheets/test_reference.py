@@ -90,8 +90,11 @@ def build(source, folder, *options):
     assert result.exit_code == 0 and "warning" not in result.output, result.output
 
 
-@pytest.mark.parametrize("paper", ["a4", "letter"])
-@pytest.mark.parametrize("source", SOURCES, ids=lambda each: each.stem)
+@pytest.mark.parametrize(
+    ("source", "paper"),  # Letter is the shorter page
+    [*((each, "letter") for each in SOURCES), *((each, "a4") for each in SOURCES if each.stem == each.parent.name)],
+    ids=lambda each: getattr(each, "stem", each),
+)
 def test_a_shipped_sheet_is_one_legible_page_in_each_language(source, paper, tmp_path):
     languages = ["en", *(each.suffixes[0][1:] for each in source.parent.glob(f"{source.stem}.*.po"))]
     build(source, tmp_path, "--format", "pdf", "--paper", paper, "--lang", ",".join(languages))
