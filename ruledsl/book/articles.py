@@ -82,7 +82,7 @@ class Articles:
         for entry in text.part.entries:
             if isinstance(entry, Track):
                 drawn = figures.track(self.writer, number, entry)
-                yield from [drawn] if drawn else self.writer.quotation(number, entry).charts
+                yield from [drawn] if drawn else self.writer.standalone(number, entry).charts
             elif self.atlas and isinstance(entry, Map):
                 yield from self.atlas.figures(number, entry)
             elif self.atlas and isinstance(entry, Scenario):

@@ -73,7 +73,7 @@ def _defining_text(scope: Book, writer: Writer, article: doc.Article, entry: rs.
     part = writer.plan.parts[article.number]
     if isinstance(entry, _Named) and scope.carrying.is_worded(entry, part):
         return article.body if entry is part.members[0] else ()
-    quoted = writer.quotation(article.number, entry)
+    quoted = writer.standalone(article.number, entry)
     prose = [wording.prose(scope, each.text) for each in quoted.remarks if each.role == "prose"]
     return with_closing(quoted.body, prose[:1], ())
 

@@ -180,7 +180,7 @@ def printed_entry(writer: Writer, number: str, entry: rs.Entry) -> Printed:
     """The entry's own text, without generated cross-references, in the writer's language."""
     if isinstance(entry, Remark):
         return Printed("", "", _remarks(writer, [entry]), entry)
-    quoted = writer.quotation(number, entry)
+    quoted = writer.standalone(number, entry)
     emphasised = tuple((Emphasis(each),) for each in quoted.references)
     references = [Paragraph(emphasised)] if emphasised else []
     return Printed(number, quoted.title, (*quoted.body, *references, *_remarks(writer, quoted.remarks)), entry)

@@ -38,7 +38,7 @@ from ruledsl.prose.plan.numbering import plan
 from ruledsl.prose.plan.outline import Outline, outline
 from ruledsl.prose.printed import own_attributes
 from ruledsl.prose.scope import Scope, Shared
-from ruledsl.prose.text import Block, Chart, Quotation
+from ruledsl.prose.text import Block, Chart, Standalone
 from ruledsl.prose.voice import ENGLISH, Voice
 
 
@@ -58,7 +58,7 @@ class Writer:
     overridden: Mapping[str, list[str]]
     _texts: dict[int, tuple[rs.Entry, tuple[Block, ...]]] = field(factory=dict, init=False, eq=False)
 
-    def quotation(self, number: str, entry: rs.Entry) -> Quotation:
+    def standalone(self, number: str, entry: rs.Entry) -> Standalone:
         assert not isinstance(entry, Remark | Example)
         scope, remarks = self.scope, entry.notes.remarks
         title, body = self.text(number, entry)
@@ -68,7 +68,7 @@ class Writer:
             tabular = (charts.track(scope, entry, tabular[0]),)
         notes = [entry.notes, *(each.notes for each in own_attributes(entry))]
         own = (*references.overriding(scope, [entry], self.overridden), *references.sources(scope, notes))
-        return Quotation(number, words.capitalised(title), body, own, tabular, remarks)
+        return Standalone(number, words.capitalised(title), body, own, tabular, remarks)
 
     def text(self, number: str, entry: rs.Entry) -> tuple[str, tuple[Block, ...]]:
         """The entry's title and body."""

@@ -94,7 +94,7 @@ Block = Paragraph | Items | Chart
 
 
 @frozen
-class Quotation:
+class Standalone:
     """One declaration, worded to stand alone. `references` name the rules that it overrides, and its sources."""
 
     number: str

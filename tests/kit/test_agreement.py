@@ -160,3 +160,8 @@ def test_an_option_has_its_price_for_each_and_the_profile_of_what_it_gives():
     _, options, weapons = card("warband", "Bow company").tables
     assert (options[1][-1].replace("\xa0", " "), weapons[1][:2]) == ("2 coins each", ("Crossbow", "20″"))
     assert not card("warband", "Shieldwall").tables[1][1][-1].endswith("each")
+
+
+def test_a_card_quotes_an_exception_as_the_book_has_it():
+    (quoted,) = (each.text for each in card("skirmish", "Aircraft").rules if each.text)
+    assert "inside an intact bunker and the unit is not an aircraft" in quoted and "underfoot" not in quoted

@@ -61,7 +61,7 @@ def article(ruleset, name):
     author = writer(ruleset)
     number = author.plan.numbers[name]
     own = [entry for at, entry in author.plan.entries if at == number]
-    quoted = author.quotation(number, next((each for each in own if getattr(each, "name", None) == name), own[0]))
+    quoted = author.standalone(number, next((each for each in own if getattr(each, "name", None) == name), own[0]))
     extras = remarks(author, quoted.remarks)
     prose = [sentence for each in extras if isinstance(each, Paragraph) for sentence in each.sentences]
     body = with_closing(quoted.body, prose, quoted.references)

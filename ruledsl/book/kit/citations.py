@@ -21,6 +21,7 @@ from ruledsl.model.walk import find, walk
 from ruledsl.prose import wording
 from ruledsl.prose.parts.writing import PartText, PassageWriter
 from ruledsl.prose.passages import Writer
+from ruledsl.prose.plan.folding import is_silencer
 from ruledsl.prose.printed import passage_number, printed_order
 from ruledsl.prose.text import plain, run_in
 
@@ -88,7 +89,10 @@ class Citations:
             yield Quotation(number, self._part(number).title, " ".join(filter(None, text)), number in own)
 
     def _text(self, number: str, entry: rs.Entry) -> str:
-        """The steps of an event are too long to quote, unless the author has worded them."""
+        """The steps of an event are too long to quote, unless the author has worded them. An exception that only
+        cancels would name rules that the book does not, so it is quoted as the book has it."""
+        if isinstance(entry, rs.Rule) and all(is_silencer(each.case) for each in entry.clauses):
+            return plain(run_in(self._part(number).body))
         if isinstance(entry, rs.Event):
             return plain(run_in(part.body)) if (part := self._part(number)).part.notes.says else ""
         if isinstance(entry, rs.Track):

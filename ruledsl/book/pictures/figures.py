@@ -47,7 +47,7 @@ def rings_by_passage(writer: Writer) -> dict[str, list[Figure]]:
 
 def track(writer: Writer, number: str, entry: rs.Track) -> Figure | None:
     """A figure with the same information as the track's table, unless it has too many boxes."""
-    quoted, voice = writer.quotation(number, entry), writer.scope.voice
+    quoted, voice = writer.standalone(number, entry), writer.scope.voice
     (chart,) = (each for each in quoted.charts if isinstance(each, Chart))
     if entry.last > tracks.MAX_BOXES:
         return None
