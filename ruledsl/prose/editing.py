@@ -44,8 +44,10 @@ def edit(
     lines: Sequence[Line], numbers: Mapping[str, str], own: str = "", *, is_whole: bool = False
 ) -> tuple[Block, ...]:
     """`own` is the text's number, which it never refers to. Nor does it to its lettered parts, if it `is_whole`."""
-    cited = {own, *(number for number in numbers.values() if is_whole and passage_number(number) == own)}
-    editor = _Editor(numbers, list(_tokens(lines)), cited=set(cited))
+    tokens = list(_tokens(lines))
+    wanted = (numbers.get(name, own) for each in tokens if is_whole and isinstance(each, Cite) for name in each.names)
+    cited = {own, *(number for number in wanted if passage_number(number) == own)}
+    editor = _Editor(numbers, tokens, cited=set(cited))
     blocks = editor.blocks(lines)
     # Only the first pass shows which things are mentioned again by name, and so need a label.
     labelled, unnamed = editor.needing_labels(), editor.never_named()

@@ -35,10 +35,10 @@ _IGNORED = {"notes", "beaten_by", "clashes", "bans", "duties", "reactions", "sto
 
 def declarations(ruleset: rs.Ruleset, names: Iterable[str]) -> list[rs.Entry]:
     """A track wins over the kind that it is named after."""
-    sorts = (ruleset.rules, ruleset.tracks, ruleset.events, ruleset.values, ruleset.facts, ruleset.tables)
-    known: dict[str, rs.Entry] = {each.name: each for each in (*ruleset.kinds, *ruleset.properties)}
-    known |= {name: each for sort in sorts for name, each in sort.items()}
-    return [known[name] for name in names if name in known]
+    properties = {each.name: each for each in ruleset.properties}
+    sorts = (ruleset.tables, ruleset.facts, ruleset.values, ruleset.events, ruleset.tracks, ruleset.rules, properties)
+    found = (next((e[name] for e in (*sorts, ruleset.kinds.by_name) if name in e), None) for name in names)
+    return [each for each in found if each]
 
 
 def stamp(ruleset: rs.Ruleset, entries: Sequence[rs.Entry], notes: Notes) -> str:

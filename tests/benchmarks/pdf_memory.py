@@ -19,7 +19,7 @@ def repeated(copies):
     """The skirmish's printed chapters so many times. Each copy starts its names with a syllable of its own."""
     ruleset = rulebook("skirmish").ruleset
     text = "".join((ROOT / f"rulebooks/skirmish/{each}.rules").read_text(encoding="utf-8") for each in CHAPTERS)
-    text = text.replace('part of "skirmish.rules"', "")
+    text = re.sub(r'part of "skirmish.rules"| *tied ".*"\n', "", text)  # each copy is tied afresh
     events = (name for name, each in ruleset.events.items() if name in ruleset.places and name != "hit")
     enumerations = (each for each in ruleset.enumerations if f"enumeration {each}:" in text)
     names = {*ruleset.kinds.by_name, *events, *enumerations, *ruleset.facts, *ruleset.tables, *ruleset.rules}
@@ -41,6 +41,7 @@ if __name__ == "__main__":
         for copies in (1, COPIES):
             source = Path(scratch, f"times_{copies}.rules")
             source.write_text(repeated(copies), encoding="utf-8")
+            cost("-m", "ruledsl", "tie", source)
             rounds = [cost("-m", "ruledsl", "build", source, "--format", "pdf", "-o", scratch) for _ in range(ROUNDS)]
             pages = len(pypdf.PdfReader(Path(scratch, source.stem, f"{source.stem}.pdf")).pages)
             megabytes, seconds = (median(getattr(each, part) for each in rounds) for part in ("megabytes", "cpu"))
