@@ -50,7 +50,7 @@ class Articles:
 
     def alone(self, number: str) -> Article:
         """The passage or the part that has this number, to be quoted. It has its rulings with it."""
-        passage = next(each for each in self.writer.plan.passages if each.number == passage_number(number))
+        passage = self.writer.plan.passage_of(number)
         self._rulings.clear()
         found = next(
             each for each in walk_parts([self.passage(passage)]) if isinstance(each, Article) and each.number == number

@@ -55,7 +55,7 @@ def event_clause(scope: Scope, event: Event, arguments: Sequence[Noun | None]) -
         return clause(by_name[event.parameters[0].name], "brings", "an army list")
     if is_clock_event(scope.ruleset, event):
         period, _, edge = event.name.rpartition(" ")
-        name = period if period == "game" else periods.noun(scope.ruleset.clock, period)
+        name = _period_name(scope, period)
         return clause(Noun((f"{'a' if period in PERIODS else 'the'} {name}",)), edge)
     if event.is_way:
         return _step(scope, event, by_name)
@@ -87,8 +87,11 @@ def moment(scope: Scope, event: Event) -> Draft | None:
     period, _, edge = event.name.rpartition(" ")
     if event.weighs_armies or not is_clock_event(scope.ruleset, event) or edge not in ("starts", "ends"):
         return None
-    name = period if period == "game" else periods.noun(scope.ruleset.clock, period)
-    return (f"at the {edge[:-1]} of {'each' if period in PERIODS else 'the'} {name}",)
+    return (f"at the {edge[:-1]} of {'each' if period in PERIODS else 'the'} {_period_name(scope, period)}",)
+
+
+def _period_name(scope: Scope, period: str) -> str:
+    return period if period == "game" else periods.noun(scope.ruleset.clock, period)
 
 
 def _step(scope: Scope, way: Event, given: Mapping[str, Noun]) -> Clause:

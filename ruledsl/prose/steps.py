@@ -47,10 +47,10 @@ def sentences(scope: Scope, body: st.Body) -> list[Line]:
 
 def procedure(scope: Scope, body: st.Body) -> list[Line]:
     """The body, to follow the sentence that says when it happens."""
-    steps = numbered(scope, body)
+    steps = numbered(scope, body, runs_on=True)
     if len(steps) > MAX_INLINE_STEPS and not all(map(is_simple, body)):
-        return [Line(("go through these steps",), tuple(steps), ordered=True)]
-    return sentences(scope, body)
+        return [Line(("go through these steps",), tuple(numbered(scope, body)), ordered=True)]
+    return [line for step in steps for line in step]
 
 
 def numbered(scope: Scope, body: st.Body, *, runs_on: bool = False) -> list[tuple[Line, ...]]:

@@ -22,7 +22,7 @@ from ruledsl.prose import wording
 from ruledsl.prose.parts.writing import PartText, PassageWriter
 from ruledsl.prose.passages import Writer
 from ruledsl.prose.plan.folding import is_silencer
-from ruledsl.prose.printed import passage_number, printed_order
+from ruledsl.prose.printed import printed_order
 from ruledsl.prose.text import plain, run_in
 
 
@@ -38,7 +38,7 @@ class Citations:
 
     def _part(self, number: str) -> PartText:
         if number not in self._parts:
-            passage = next(each for each in self.writer.plan.passages if each.number == passage_number(number))
+            passage = self.writer.plan.passage_of(number)
             self._parts.update((each.part.number, each) for each in self._passages.parts(passage))
         return self._parts[number]
 

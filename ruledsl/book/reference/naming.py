@@ -16,7 +16,6 @@ from ruledsl.model import ruleset as rs
 from ruledsl.model import types as ty
 from ruledsl.model.text import Mention, Text
 from ruledsl.prose.parts.carrying import Carrying
-from ruledsl.prose.parts.spelling_out import spelling
 from ruledsl.prose.passages import Writer
 from ruledsl.prose.printed import passage_number
 from ruledsl.prose.scope import Scope
@@ -30,8 +29,7 @@ class Book(Scope):
 
     @classmethod
     def of(cls, writer: Writer) -> Book:
-        plan, gatherer = writer.plan, writer.outline.gatherer
-        return cls(writer.scope.shared, carrying=Carrying(plan, gatherer, spelling(plan, gatherer.folding)))
+        return cls(writer.scope.shared, carrying=Carrying(writer.plan, writer.outline.gatherer))
 
     def prints(self, name: str) -> bool:
         """Whether the name of a rule, an event, a value, a fact or a table is among the book's words."""
@@ -53,9 +51,7 @@ class Book(Scope):
 
     def passage_title(self, name: str) -> str:
         """The author's title for the passage that opens with it, unless that is an action's or its subject's."""
-        passage = next(
-            each for each in self.carrying.plan.passages if each.number == passage_number(self.numbers[name])
-        )
+        passage = self.carrying.plan.passage_of(self.numbers[name])
         head, rule = passage.head, self.ruleset.rules.get(name)
         is_subject = rule and any(getattr(head, "name", None) in line.subjects for line in rule.clauses)
         is_other = is_subject or (isinstance(head, rs.Event) and head.is_action)

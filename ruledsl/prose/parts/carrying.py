@@ -15,7 +15,7 @@ from attrs import frozen
 from ruledsl.model import cases as cs
 from ruledsl.model import ruleset as rs
 from ruledsl.model import types as ty
-from ruledsl.prose.parts.spelling_out import Spelling
+from ruledsl.prose.parts.spelling_out import Spelling, spelling
 from ruledsl.prose.plan.folding import Folding, base_reactions, cases_like, has_prose, has_range
 from ruledsl.prose.plan.gathering import Gatherer
 from ruledsl.prose.plan.nodes import Member, Overview, Part, Passage, Plan
@@ -28,7 +28,10 @@ from ruledsl.syntax.vocabulary import cost_of
 class Carrying:
     plan: Plan
     gatherer: Gatherer
-    spelling: Spelling
+
+    @cached_property
+    def spelling(self) -> Spelling:
+        return spelling(self.plan, self.folding)
 
     @property
     def folding(self) -> Folding:

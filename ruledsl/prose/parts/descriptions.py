@@ -1,6 +1,6 @@
 """Says in a few sentences what a kind of piece, or a space, has and may be.
 
-    A ship has up to 9 crew and 2 shots each turn. It starts afloat, and may become holed or sunk. It may be ablaze.
+    A ship has 2 shots each turn and up to 9 crew. It starts afloat, and may become holed or sunk. It may be ablaze.
 
 A convention says how a piece starts where these sentences do not. No number goes below 0 unless they say so.
 """
@@ -53,7 +53,7 @@ def _is_refilled(scope: Scope, attribute: ex.Attribute) -> bool:
     return is_full and bool(attribute.reset and attribute.default) and _is_count(scope, attribute)
 
 
-def _is_tally(attribute: ex.Attribute) -> bool:
+def _is_counted_afresh(attribute: ex.Attribute) -> bool:
     type = attribute.type
     is_open = isinstance(type, ty.Number) and type.low == 0 and type.high is None and (type.whole or bool(type.unit))
     return is_open and number_of(attribute.default) == 0 and bool(attribute.reset)
@@ -77,7 +77,9 @@ class Description:
         return [*map(Line, drafts)]
 
     def _possessions(self) -> Iterator[Draft]:
-        had = [e for e in self.own if not (_is_state(e) or _is_option(e) or _is_tally(e) or e.type == ty.YES_NO)]
+        had = [
+            e for e in self.own if not (_is_state(e) or _is_option(e) or _is_counted_afresh(e) or e.type == ty.YES_NO)
+        ]
         wholes = [e for e in had if isinstance(e.type, ty.Piece) and not e.notes.says and attributes.template(e)]
         found = [attributes.present(self.scope, self.piece, each, holds=True) for each in wholes]
         sides = [each for each in had if each.name == "side" and attributes.is_allegiance(each) and not each.default]
@@ -245,14 +247,14 @@ class Description:
         own = [each for each in self.own if each.reset and not _is_refilled(scope, each)]
         for period in dict.fromkeys(map(self._period, own)):
             some = [each for each in own if self._period(each) == period]
-            if counted := [attributes.noun(scope, piece, each) for each in some if _is_tally(each)]:
+            if counted := [attributes.noun(scope, piece, each) for each in some if _is_counted_afresh(each)]:
                 yield say("count {} afresh each {}", series(counted), period)
             noted = [self._option(each) for each in some if _is_option(each)]
             if noted and all(self._is_usable(each) and each.verb == "is" for each in noted):
                 yield say("{}, but only until the {} ends", self._may(noted, "may"), period)
             elif noted:
                 yield say("until the {} ends, note whether {}", period, chained(noted, "or"))
-            others = (each for each in some if not (_is_tally(each) or _is_option(each)))
+            others = (each for each in some if not (_is_counted_afresh(each) or _is_option(each)))
             if states := [self._start(each, each.default) for each in others if each.default]:
                 if start := _starting(states):
                     yield say("{} each {} {}", clause(piece, "starts").words, period, start)

@@ -77,20 +77,17 @@ def _in_context(drafting: Drafting, rule: rs.Rule, line: cs.Clause, name: str, p
     is_own = subject is not None and name in (subject.name, cost_of(subject.name))
     if drafting.carrying.is_attached(name, line):
         return True
-    if drafting.carrying.is_carried(name, line):
-        if not is_own or part is drafting.passage.parts[0]:
-            return True
-        if isinstance(case.outcome, cs.Adjust):
-            drafting.add(drafting.modifier(drafting.context, drafting.scope.ruleset.values[name], case), continues=True)
-        elif isinstance(subject, rs.Event) and subject.is_action and (needs := requirements.needs(case)):
-            drafting.add(requirements.sentences(requirements.for_bans(drafting.context), needs), continues=True)
-        else:
-            return False
-        drafting.state(rule.name)
-        return True
     is_later = is_own and part is not drafting.passage.parts[0]
     if is_later and isinstance(case.outcome, cs.Adjust) and drafting.carrying.can_carry(name):
         drafting.add(drafting.modifier(drafting.context, drafting.scope.ruleset.values[name], case), continues=True)
+        drafting.state(rule.name)
+        return True
+    if drafting.carrying.is_carried(name, line):
+        if not is_later:
+            return True
+        if not (isinstance(subject, rs.Event) and subject.is_action and (needs := requirements.needs(case))):
+            return False
+        drafting.add(requirements.sentences(requirements.for_bans(drafting.context), needs), continues=True)
         drafting.state(rule.name)
         return True
     if is_own and case.outcome == cs.Forbid() and not case.condition and line.subjects == (name,):

@@ -15,7 +15,7 @@ from ruledsl.prose.draft import Line
 from ruledsl.prose.editing import edit
 from ruledsl.prose.parts.carrying import Carrying
 from ruledsl.prose.parts.drafting import Drafter
-from ruledsl.prose.parts.spelling_out import spelled_ruleset, spelling
+from ruledsl.prose.parts.spelling_out import spelled_ruleset
 from ruledsl.prose.parts.state import Drafted, Segment
 from ruledsl.prose.passages import Writer, is_assembled
 from ruledsl.prose.plan.folding import base_reactions
@@ -46,8 +46,7 @@ class PassageWriter:
 
     @cached_property
     def _carrying(self) -> Carrying:
-        gatherer = self.writer.outline.gatherer
-        return Carrying(self.writer.plan, gatherer, spelling(self.writer.plan, gatherer.folding))
+        return Carrying(self.writer.plan, self.writer.outline.gatherer)
 
     @cached_property
     def _scope(self) -> Scope:

@@ -11,6 +11,7 @@ from ruledsl.model import ruleset as rs
 from ruledsl.model.cases import Forbid
 from ruledsl.model.examples import Example
 from ruledsl.model.text import Notes, Remark
+from ruledsl.prose.printed import passage_number
 
 
 @frozen(eq=False)
@@ -119,6 +120,10 @@ class Plan:
     def titled(self) -> frozenset[str]:
         namesakes = (passage.namesake(part) for passage in self.passages for part in passage.parts)
         return frozenset(getattr(each, "name", None) or getattr(each, "title", "") for each in namesakes if each)
+
+    def passage_of(self, number: str) -> Passage:
+        """The passage that has this number, or a part with it."""
+        return next(each for each in self.passages if each.number == passage_number(number))
 
     def number_of(self, member: Member) -> str:
         return self.homes.get(id(member), "")
